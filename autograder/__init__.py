@@ -1,0 +1,22 @@
+"""An autograder for regression courses.
+
+The public names load on first use. The process that runs student code imports this package too, and
+should hold as little of it as possible.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .errors import AutograderError
+    from .reference.fit import Fit, ols
+
+__all__ = ["AutograderError", "Fit", "ols"]
+
+_HOMES = {"AutograderError": "errors", "Fit": "reference.fit", "ols": "reference.fit"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module 'autograder' has no attribute {name!r}")
+    return getattr(import_module("." + _HOMES.get(name, "key"), __name__), name)
