@@ -9,9 +9,39 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .errors import AutograderError
+    from .key import (
+        AnyOf,
+        choice,
+        coefficients,
+        given,
+        intervals,
+        model_choice,
+        names,
+        number,
+        p_value,
+        regression,
+        regressor_choice,
+        written,
+    )
     from .reference.fit import Fit, ols
 
-__all__ = ["AutograderError", "Fit", "ols"]
+__all__ = [
+    "AnyOf",
+    "AutograderError",
+    "Fit",
+    "choice",
+    "coefficients",
+    "given",
+    "intervals",
+    "model_choice",
+    "names",
+    "number",
+    "ols",
+    "p_value",
+    "regression",
+    "regressor_choice",
+    "written",
+]
 
 _HOMES = {"AutograderError": "errors", "Fit": "reference.fit", "ols": "reference.fit"}
 

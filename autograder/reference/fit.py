@@ -13,6 +13,7 @@ from scipy import special
 from ..formula.design import Column, Design, build_design, column_term
 from ..formula.rank import TOLERANCE, Floats, independent_columns
 from ..formula.terms import Term, read_formula
+from ..formula.variables import Variable
 from . import qr
 
 
@@ -39,6 +40,10 @@ def t_p_value(t: pd.Series, df: float) -> pd.Series:
 
 def f_p_value(f: float, df_model: float, df_residual: float) -> float:
     return float(special.fdtrc(df_model, df_residual, f))
+
+
+def log_likelihood(rss: float, n: int) -> float:
+    return -n / 2 * (math.log(2 * math.pi * rss / n) + 1) if rss else math.inf
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -156,7 +161,7 @@ class Fit:
 
     @property
     def log_likelihood(self) -> float:
-        return -self.n / 2 * (math.log(2 * math.pi * self.rss / self.n) + 1) if self.rss else math.inf
+        return log_likelihood(self.rss, self.n)
 
     @property
     def aic(self) -> float:
@@ -191,6 +196,19 @@ class Fit:
         larger = larger or self
         return self._f(smaller.rss - larger.rss, larger.rank - smaller.rank)
 
+    def names_of(self, variable: Variable) -> list[str]:
+        """The coefficients of the term that is this variable alone."""
+        return [self.design.names[index] for index in self._columns_of(variable)]
+
+    def matrix_of(self, variable: Variable) -> Floats:
+        return self.design.matrix[:, self._columns_of(variable)]
+
+    def wald_test(self, variable: Variable) -> FTest:
+        """Test that this variable's own coefficients, as this fit estimates them, are all zero."""
+        own = self._columns_of(variable)
+        whitened, _, rank, _ = np.linalg.lstsq(self.solution.root[own], self.solution.coef[own], rcond=1e-10)
+        return self._f(float(whitened @ whitened), int(rank))
+
     def summary(self) -> str:
         table = pd.DataFrame({"Estimate": self.coef, "Std. Error": self.se, "t": self.t, "p": self.p})
         dropped = len(self.design.data) - self.n
@@ -210,6 +228,9 @@ class Fit:
         return "\n".join(line for line in lines if line is not None)
 
     __repr__ = summary
+
+    def _columns_of(self, variable: Variable) -> list[int]:
+        return [i for i, column in enumerate(self.design.columns) if column_term(column) == (variable,)]
 
     def _f(self, explained: float, df: int) -> FTest:
         if df <= 0 or not self.df_residual:

@@ -1,0 +1,44 @@
+"""The public check of a question: presence, shape, range and identities, never the value."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from ..datafile import read_data
+from ..errors import Malformed
+from .forms import Context, form_from_json
+from .plain import Plain, capture_all
+
+Forms = Mapping[str, Mapping[str, Any]]
+
+
+class NotReady(Exception):
+    """Otter prints this name before the message."""
+
+
+def problems(
+    forms: Forms, asked: Sequence[str], values: Mapping[str, Plain], data: pd.DataFrame
+) -> list[str]:
+    """One sentence for each asked answer that is not ready. `forms` has their earlier answers too."""
+    earlier: dict[str, Any] = {}
+    context = Context(data, earlier)
+    found = []
+    for name, fields in forms.items():
+        form = form_from_json(fields)
+        problem: str | None = "is not answered yet."
+        if name in values and not form.blank(values[name]):
+            try:
+                earlier[name] = form.read(values[name], context)
+                problem = form.flaw(earlier[name], context)
+            except Malformed as error:
+                problem = str(error)
+        if problem and name in asked:
+            found.append(f"`{name}` {problem}")
+    return found
+
+
+def check(forms: Forms, asked: Sequence[str], namespace: Mapping[str, Any], data_file: Path) -> None:
+    if found := problems(forms, asked, capture_all(namespace, forms), read_data(data_file)):
+        raise NotReady("".join(f"\n  - {problem}" for problem in found))

@@ -1,0 +1,150 @@
+"""Turn any Python value into plain JSON data of bounded size, and recognise such data.
+
+Plain data is None, a bool, a number, a string, a list of plain data, or one of three dicts:
+
+    {"labels": [...], "values": [...]}                      a Series or dict
+    {"labels": [...], "columns": [...], "values": [[...]]}  a DataFrame
+    {"other": "a function"}                                 anything else, described
+"""
+
+import math
+import numbers
+from collections.abc import Collection, Iterable, Mapping
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+Plain = Any
+
+MAX_ENTRIES = 100_000
+MAX_TEXT = 50_000
+MAX_DEPTH = 4
+_TEXT_PER_ENTRY = 20
+
+
+class _TooBig(Exception):
+    pass
+
+
+def capture_all(namespace: Mapping[str, Any], names: Iterable[str]) -> dict[str, Plain]:
+    """The answers that have been given. The handout's `...` is not one."""
+    return {name: capture(namespace[name]) for name in names if namespace.get(name, ...) is not ...}
+
+
+def capture(value: Any) -> Plain:
+    try:
+        return _Capture().plain(value, 0)
+    except _TooBig:
+        return {"other": "a value too large or too deeply nested to be an answer"}
+    except Exception:  # the value is the student's, so any of its methods may raise anything
+        return _described(value)
+
+
+def _described(value: Any) -> Plain:
+    if value is ...:
+        return {"other": "the `...` of the handout"}
+    if callable(value):
+        return {"other": "a function or method that was not called: add `()`"}
+    return {"other": f"an object of type {type(value).__name__[:60]}"}
+
+
+class _Capture:
+    def __init__(self) -> None:
+        self.room = MAX_ENTRIES
+
+    def plain(self, value: Any, depth: int) -> Plain:
+        self.room -= 1 + (len(value) // _TEXT_PER_ENTRY if isinstance(value, str) else 0)
+        if self.room < 0 or depth > MAX_DEPTH:
+            raise _TooBig
+        match value:
+            case None:
+                return None
+            case bool() | np.bool_():
+                return bool(value)
+            case np.float32() | np.float16():
+                return float(str(value))  # keeps a rounded 0.846 from becoming 0.8460000157
+            case numbers.Integral() if abs(value) < 2**63:
+                return int(value)
+            case numbers.Real() | Decimal():
+                return float(value)
+            case str():
+                if len(value) > MAX_TEXT:
+                    raise _TooBig
+                return _text(value)
+            case pd.DataFrame():
+                self.expect(value.size)
+                labels = {"labels": self.labels(value.index), "columns": self.labels(value.columns)}
+                return labels | {"values": self.items(value.to_numpy(object).tolist(), depth)}
+            case pd.Series():
+                return {"labels": self.labels(value.index), "values": self.items(value.to_numpy(), depth)}
+            case Mapping():
+                return {"labels": self.labels(value.keys()), "values": self.items(value.values(), depth)}
+            case _ if value is pd.NA or value is np.ma.masked:
+                return math.nan
+            case _ if hasattr(type(value), "__array__") and not isinstance(value, np.generic):
+                array = np.asarray(value)
+                self.expect(array.size)
+                return self.items(array, depth) if array.ndim else self.plain(array[()], depth + 1)
+            case Collection() if not isinstance(value, bytes):
+                return self.items(value, depth)
+        return _described(value)
+
+    def expect(self, count: int) -> None:
+        if count > self.room:
+            raise _TooBig
+
+    def items(self, values: Collection[Any], depth: int) -> list[Plain]:
+        self.expect(len(values))
+        return [self.plain(item, depth + 1) for item in values]
+
+    def labels(self, labels: Collection[Any]) -> list[str]:
+        self.expect(len(labels))
+        return [self.plain(str(label), 0) for label in labels]
+
+
+def _text(text: str) -> str:
+    """Half of a surrogate pair is legal in a Python string and cannot be written to any file."""
+    return str.encode(text, errors="replace").decode()
+
+
+def is_plain(value: Any, depth: int = 0) -> bool:
+    """Whether `capture` could have made this. What a sandbox sends back is not trusted."""
+    if depth > MAX_DEPTH:
+        return False
+    match value:
+        case None | bool() | float():
+            return True
+        case int():
+            return abs(value) < 2**63
+        case str():
+            return len(value) <= MAX_TEXT and value == _text(value)
+        case list():
+            return len(value) <= MAX_ENTRIES and all(is_plain(item, depth + 1) for item in value)
+        case {"other": str() as text} if len(value) == 1:
+            return is_plain(text)
+        case {"labels": list() as labels, "values": list() as rows, **rest} if set(rest) <= {"columns"}:
+            columns = rest.get("columns", [])
+            return (
+                isinstance(columns, list)
+                and len(labels) == len(rows)
+                and all(isinstance(label, str) and is_plain(label) for label in [*labels, *columns])
+                and (not rest or all(isinstance(row, list) and len(row) == len(columns) for row in rows))
+                and is_plain(rows, depth)
+            )
+    return False
+
+
+def describe(value: Plain) -> str:
+    """A few words for a message: "it is ..."."""
+    match value:
+        case {"other": text}:
+            return text
+        case {"columns": columns, "values": rows}:
+            return f"a table of {len(rows)} by {len(columns)}"
+        case {"values": items} | list(items):
+            return f"a collection of {len(items)} value{'s' * (len(items) != 1)}"
+        case str():
+            return f"the text {value[:40]!r}"
+    return repr(value)

@@ -1,0 +1,117 @@
+"""Read a table with a row for each term, from any container that a student might use."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..errors import Malformed
+from ..formula.design import MAX_COLUMNS
+from ..formula.rank import Floats
+from .plain import Plain, describe
+from .scalars import as_number
+
+_BOUND = re.compile(
+    r"(?:.*[\W_])?(?:low|lower|lwr|lo|lb|left|upp?er|upr|up|high|hi|ub|right)(?:[\W_].*)?|\[?\d*\.?\d+ ?%|\[?0?\.\d+\]?",
+    re.IGNORECASE,
+)
+ESTIMATE = r"coef.*|estimate.*|beta.*|param.*|b"
+
+
+@dataclass(frozen=True)
+class Table:
+    labels: tuple[str, ...] | None
+    values: Floats
+    """One row a term."""
+    borrowed: tuple[str, ...] | None = None
+    """The labels of an earlier table of the same length, whose order an unlabelled one may follow."""
+
+
+@dataclass
+class _Grid:
+    rows: list[str] | None
+    columns: list[str] | None
+    cells: list[list[Plain]]
+
+    @property
+    def width(self) -> int:
+        return len(self.cells[0])
+
+    def transposed(self) -> "_Grid":
+        return _Grid(self.columns, self.rows, [list(row) for row in zip(*self.cells, strict=True)])
+
+    def select(self, keep: list[int]) -> "_Grid":
+        columns = self.columns and [self.columns[index] for index in keep]
+        return _Grid(self.rows, columns, [[row[index] for index in keep] for row in self.cells])
+
+
+def read_table(value: Plain, width: int, heading: str = ESTIMATE) -> Table:
+    """`width` is 1 or, for intervals, 2. `heading` picks the one column out of a wider table."""
+    wanted = "one number for each term" if width == 1 else "a lower and an upper limit for each term"
+    grid = _grid(value)
+    if grid is not None:
+        for turned in _orientations(grid, width):
+            table = _table(turned, width, heading)
+            if table is not None:
+                return table
+    raise Malformed(f"should hold {wanted}, but it is {describe(value)}.")
+
+
+def _split(value: Plain) -> tuple[list[str] | None, list[Plain]]:
+    if isinstance(value, dict) and "values" in value:
+        return value["labels"], value["values"]
+    return None, value if isinstance(value, list) else [value]
+
+
+def _grid(value: Plain) -> _Grid | None:
+    rows, items = _split(value)
+    if not 0 < len(items) <= MAX_COLUMNS:
+        return None
+    inner = [_split(item) for item in items]
+    columns, first = inner[0]
+    if not 0 < len(first) <= MAX_COLUMNS or any(len(cells) != len(first) for _, cells in inner):
+        return None
+    if columns and all(labels and set(labels) == set(columns) for labels, _ in inner):
+        lookups = (dict(zip(labels or [], cells, strict=True)) for labels, cells in inner)
+        return _Grid(rows, columns, [[lookup[label] for label in columns] for lookup in lookups])
+    return _Grid(rows, value.get("columns") if isinstance(value, dict) else None, [row for _, row in inner])
+
+
+def _orientations(grid: _Grid, width: int) -> list[_Grid]:
+    """Terms usually run down the rows. They run across when the rows are named like limits."""
+    across = width == 2 and (_bounds(grid.rows) or (not _named(grid.rows) and _terms_across(grid)))
+    return [grid.transposed(), grid] if across else [grid, grid.transposed()]
+
+
+def _terms_across(grid: _Grid) -> bool:
+    return len(grid.cells) == 2 and _named(grid.columns) and not _bounds(grid.columns) and grid.width == 2
+
+
+def _bounds(labels: list[str] | None) -> list[int]:
+    found = [index for index, label in enumerate(labels or []) if _BOUND.fullmatch(label[:40])]
+    return found if len(found) == 2 else []
+
+
+def _named(labels: list[str] | None) -> bool:
+    return labels is not None and not all(label.isdigit() for label in labels)
+
+
+def _table(grid: _Grid, width: int, heading: str) -> Table | None:
+    columns = list(zip(*grid.cells, strict=True))
+    words = [i for i, cells in enumerate(columns) if all(_is_word(cell) for cell in cells)]
+    if len(words) == 1 and grid.width > 1:
+        grid = grid.select([index for index in range(grid.width) if index != words[0]])
+        grid.rows = list(columns[words[0]])
+    if grid.width > width and grid.columns:
+        headed = [i for i, name in enumerate(grid.columns) if re.fullmatch(heading, name, re.IGNORECASE)]
+        keep = _bounds(grid.columns) if width == 2 else headed
+        if len(keep) == width and len(grid.cells) > 1:
+            grid = grid.select(keep)
+    numbers = [[as_number(cell) for cell in row] for row in grid.cells]
+    if grid.width != width or any(None in row for row in numbers):
+        return None
+    return Table(tuple(grid.rows or ()) if _named(grid.rows) else None, np.array(numbers, float))
+
+
+def _is_word(cell: Plain) -> bool:
+    return isinstance(cell, str) and as_number(cell) is None

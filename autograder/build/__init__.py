@@ -1,0 +1,1 @@
+"""From an assignment's sources to a verified handout and bundle."""

@@ -1,0 +1,111 @@
+"""Read a handout's questions, and finish it as the notebook that students get."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import jupytext
+import nbformat
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from ..collect.work import STUB
+from ..errors import AssignmentError
+from ..key.kinds import Written
+from ..marking.records import Question, Scheme
+from .sources import read_text
+
+_CHECK = re.compile(r"""^grader\.check\(\s*["']([^"']*)["']\s*\)""", re.MULTILINE)
+_HEADING = re.compile(r"^#+ +(.+)$", re.MULTILINE)
+
+_SETUP = """\
+# Run this cell first. Each `grader.check` below tests the form of your answers, not their values.
+import otter
+
+grader = otter.Notebook()"""
+
+_HAND_IN = """\
+## Hand in
+
+Restart the kernel and run all cells, because that is how your notebook will be graded. Then save it and run the
+last cell, which makes the zip file to hand in. The notebook itself is accepted too."""
+
+_EXPORT = "grader.export(pdf=False, force_save=True)"
+
+
+@dataclass(frozen=True)
+class Handout:
+    title: str
+    cells: list[Any]
+    questions: tuple[Question, ...]
+
+
+def read_notebook(path: Path, form: str) -> list[Any]:
+    try:
+        cells = jupytext.reads(read_text(path), form).cells
+    except (ValueError, KeyError, AttributeError, nbformat.ValidationError) as error:
+        raise AssignmentError(f"{path.name} cannot be read as a notebook: {error}") from error
+    make = {"code": new_code_cell, "markdown": new_markdown_cell}
+    return [make[cell.cell_type](cell.source) for cell in cells if cell.cell_type in make]  # without outputs
+
+
+def read_handout(path: Path, name: str) -> Handout:
+    """A question is the `name = ...` stubs that come before a `grader.check`."""
+    cells = read_notebook(path, path.suffix[1:])
+    headings: list[str] = []
+    questions: list[Question] = []
+    stubs: list[str] = []
+    for cell in cells:
+        if cell.cell_type == "markdown":
+            headings += _HEADING.findall(cell.source)
+            continue
+        stubs += STUB.findall(cell.source)
+        for check in _CHECK.findall(cell.source):
+            if not re.fullmatch(r"\w[\w-]*", check) or check in (question.name for question in questions):
+                raise AssignmentError(
+                    f'{path.name}: the question name "{check}" is not one word, or is used twice.'
+                )
+            if not stubs:
+                raise AssignmentError(f'{path.name}: no `name = ...` comes before `grader.check("{check}")`.')
+            questions.append(Question(check, headings[-1] if headings else check, tuple(stubs)))
+            stubs = []
+    if stubs or not questions:
+        last = f"`{stubs[0]} = ...`" if stubs else "any `name = ...`"
+        raise AssignmentError(f'{path.name}: no `grader.check("...")` comes after {last}.')
+    names = [name for question in questions for name in question.answers]
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise AssignmentError(f"{path.name} asks twice for `{twice[0]}`. Give each answer a name of its own.")
+    return Handout(headings[0] if headings else name, cells, tuple(questions))
+
+
+def student_notebook(handout: Handout, scheme: Scheme) -> bytes:
+    """The handout, with Otter's set-up, each question's points and the cell that hands in."""
+    questions = {question.name: question for question in scheme.questions}
+    cells = []
+    for cell in handout.cells:
+        checks = _CHECK.findall(cell.source) if cell.cell_type == "code" else []
+        cells += [*(new_markdown_cell(_terms(questions[check], scheme)) for check in checks), cell]
+    cells.insert(next(i for i, cell in enumerate(cells) if cell.cell_type == "code"), new_code_cell(_SETUP))
+    return notebook_bytes([*cells, new_markdown_cell(_HAND_IN), new_code_cell(_EXPORT)])
+
+
+def _terms(question: Question, scheme: Scheme) -> str:
+    total = sum(map(scheme.points, question.answers))
+    shares = [
+        f"`{name}` {scheme.points(name):g}"
+        + " (marked by a person)" * isinstance(scheme.key.answers[name].kind, Written)
+        for name in question.answers
+    ]
+    return f"**{total:g} point{'s' * (total != 1)}:** {', '.join(shares)}. {digits_notice(question, scheme)}".strip()
+
+
+def digits_notice(question: Question, scheme: Scheme) -> str:
+    asked = [name for name in question.answers if name in scheme.digits]
+    return " ".join(f"Give `{name}` to at least {scheme.digits[name]} significant digits." for name in asked)
+
+
+def notebook_bytes(cells: Iterable[Any]) -> bytes:
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    numbered = [nbformat.from_dict(cell | {"id": f"cell-{number}"}) for number, cell in enumerate(cells, 1)]
+    return nbformat.writes(new_notebook(cells=numbered, metadata={"kernelspec": kernel})).encode() + b"\n"

@@ -1,0 +1,110 @@
+"""Check that each declared mistake can be told from the truth, and settle how many digits that takes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..answers.forms import Context
+from ..answers.plain import capture
+from ..errors import AssignmentError, Malformed
+from ..key.graph import KEY_FILE, Change, Evaluator, KeyFault, Node, NotApplicable, World
+from ..key.kinds import Decision, Written
+from ..key.precision import DIGITS, Precision
+from ..marking.match import best_hit
+from ..marking.records import Scheme
+
+MAX_DIGITS = 6
+"""Beyond this, rounding is within the tolerance of an exact answer."""
+
+
+@dataclass
+class Survey:
+    digits: dict[str, int] = field(default_factory=dict)
+    told: set[Change] = field(default_factory=set)
+    notices: list[str] = field(default_factory=list)
+
+
+def survey_mistakes(scheme: Scheme, decisions: World) -> Survey:
+    """A mistake is tried on its own answer. One of a given, such as a rival model, on all that depend on it."""
+    survey, evaluator = Survey(), Evaluator(scheme.data)
+    alike: dict[Change, Node] = {}
+    for name, node in scheme.key.answers.items():
+        if isinstance(node.kind, Decision | Written):
+            continue
+        trial = _Trial(scheme, evaluator, node, decisions)
+        distinct = []
+        for mistake, value in trial.mistaken_values():
+            if trial.passes(value, Precision(MAX_DIGITS)):
+                alike.setdefault(mistake, node)
+            else:
+                survey.told.add(mistake)
+                # A ready-made mistake further up shows in its own answer. Coming close here is chance.
+                if mistake.node is node or mistake.rule.function.__code__.co_filename == KEY_FILE:
+                    distinct.append((mistake, value))
+        rounds = node.kind and node.kind.rounds
+        culprit = rounds and next(
+            (m for m, value in distinct if trial.passes(value, node.usual_precision)), None
+        )
+        if culprit:
+            enough = (
+                d
+                for d in range(DIGITS, MAX_DIGITS + 1)
+                if not any(trial.passes(v, Precision(d)) for _, v in distinct)
+            )
+            survey.digits[name] = next(enough)
+            survey.notices.append(
+                f"The handout asks for `{name}` to {survey.digits[name]} significant digits, "
+                f"because with fewer the mistake `{culprit.rule.name}` rounds to the truth."
+            )
+    for mistake, node in alike.items():
+        if mistake not in survey.told:
+            chosen = any(isinstance(parent.kind, Decision) for parent in node.lineage)
+            where = (
+                "with the solution's model, and is dropped wherever it does"
+                if chosen
+                else "on this data, and is dropped"
+            )
+            survey.notices.append(f"The mistake `{mistake.rule.name}` gives the true `{node.name}` {where}.")
+    return survey
+
+
+class _Trial:
+    def __init__(self, scheme: Scheme, evaluator: Evaluator, node: Node, decisions: World) -> None:
+        assert node.kind
+        self.context, self.evaluator, self.node, self.kind = Context(scheme.data), evaluator, node, node.kind
+        self.decisions = decisions
+
+    def mistaken_values(self) -> Iterator[tuple[Change, Any]]:
+        givens = [parent for parent in self.node.lineage if not parent.kind] if self.kind.rounds else []
+        for owner in [self.node, *givens]:
+            for mistake in owner.mistakes:
+                try:
+                    for value in self.evaluator.values(self.node, (*self.decisions, mistake)):
+                        if self._read(value, None, mistake if owner is self.node else None) is not None:
+                            yield mistake, value
+                except NotApplicable:
+                    continue
+                except KeyFault:
+                    if owner is self.node:
+                        raise
+                    self._raise_own_fault(mistake)
+
+    def passes(self, value: Any, precision: Precision) -> bool:
+        """Whether a student who computed this value, and rounded it as far as allowed, is marked correct."""
+        hit = best_hit(self.node, self._read(value, precision), self.evaluator, self.decisions, (), precision)
+        return hit is not None and hit.accepted
+
+    def _raise_own_fault(self, mistake: Change) -> None:
+        """An answer may well fail under a rival model. The rival model itself may not."""
+        self.evaluator.value(mistake.node, (*self.decisions, mistake))
+
+    def _read(self, value: Any, precision: Precision | None, mistake: Change | None = None) -> Any:
+        try:
+            return self.kind.form.read(capture(self.kind.as_answer(value, precision)), self.context)
+        except (Malformed, TypeError, AttributeError) as error:
+            if mistake and not (isinstance(value, float) and value != value):
+                cause = f"it {error}" if isinstance(error, Malformed) else str(error)
+                raise AssignmentError(
+                    f"{KEY_FILE}: the mistake `{mistake.rule.name}` is no possible `{self.node.name}`: {cause}"
+                ) from error
+            return None

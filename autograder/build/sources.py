@@ -1,0 +1,64 @@
+"""Find an assignment's files."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..datafile import SUFFIXES
+from ..errors import AssignmentError
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+SHIPPED = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parent
+"""A wheel carries the assignments inside the package. In a checkout they stand beside it."""
+
+
+@dataclass(frozen=True)
+class Sources:
+    name: str
+    handout: Path
+    key: Path
+    solution: Path
+    data: Path
+
+
+def find_sources(assignment: str) -> Sources:
+    """`assignment` is a folder or a shipped assignment's name."""
+    folder = Path(assignment).resolve()
+    shipped = sorted(path.parent.name for path in SHIPPED.glob("assignments/*/key.py"))
+    # An earlier `--out car_prices` must not hide the assignment of that name.
+    if assignment in shipped and not any([*folder.glob("key.py"), *folder.glob("handout.*")]):
+        folder = SHIPPED / "assignments" / assignment
+    if not folder.is_dir():
+        raise AssignmentError(
+            f"{assignment} is neither a folder nor a shipped assignment ({', '.join(shipped)})."
+        )
+    name, course = folder.name, folder.parent.parent
+    own_data = sorted(path for path in folder.iterdir() if path.suffix.lower() in SUFFIXES)
+    if len(own_data) > 1:
+        raise AssignmentError(
+            f"{folder} has several data files ({', '.join(p.name for p in own_data)}). Keep one."
+        )
+    return Sources(
+        name,
+        _first(folder, "handout.md", [folder / "handout.md", folder / "handout.ipynb"]),
+        _first(folder, "key.py", [folder / "key.py"]),
+        _first(folder, "solution.py", [folder / "solution.py", course / "solutions" / f"{name}.py"]),
+        _first(
+            folder,
+            "data file (.rds or .csv)",
+            [*own_data, *(course / "datasets" / (name + s) for s in SUFFIXES)],
+        ),
+    )
+
+
+def _first(folder: Path, what: str, candidates: list[Path]) -> Path:
+    for path in candidates:
+        if path.is_file():
+            return path
+    raise AssignmentError(f"{folder} has no {what}.")
+
+
+def read_text(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise AssignmentError(f"{path.name} is not UTF-8 text. Save it as UTF-8.") from error

@@ -1,0 +1,90 @@
+"""A build, step by step. Nothing is written until every check has passed."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ..bundle import Bundle
+from ..collect.cells import read_cells
+from ..errors import AssignmentError
+from ..files import write_atomically, zip_bytes
+from ..marking.records import Scheme
+from ..run import sandbox
+from ..run.records import Limits, Run
+from ..run.runner import Runner
+from .checks import check_files, public_forms
+from .handout import notebook_bytes, read_handout, read_notebook, student_notebook
+from .mistakes import survey_mistakes
+from .sources import Sources, find_sources, read_text
+from .verify import verify_handout, verify_public_checks, verify_solution
+
+
+@dataclass(frozen=True)
+class Built:
+    name: str
+    scheme: Scheme
+    mistakes: int
+    notices: list[str]
+
+
+def build(assignment: str, out: Path, *, data: Path | None = None, seed: int = 0) -> Built:
+    sources = find_sources(assignment)
+    with Runner(2, Limits(), confined=not sandbox.unavailable(), hidden=[sources.key, out]) as runner:
+        runner.launcher()  # it warms up while the sources are read
+        handout = read_handout(sources.handout, sources.name)
+        key, table = read_text(sources.key), _data(sources, data)
+        bundle = Bundle(sources.name, handout.title, key, sources.data.name, table, handout.questions, seed)
+        scheme = bundle.scheme()
+        programs = {
+            sources.solution.name: sources.solution.read_bytes(),
+            "handout.ipynb": student_notebook(handout, scheme),
+        }
+        solved, untouched = _run(runner, bundle, programs)
+
+    decisions = verify_solution(scheme, solved, sources.solution.name)
+    survey = survey_mistakes(scheme, decisions)
+    bundle, scheme = replace(bundle, digits=survey.digits), replace(scheme, digits=survey.digits)
+    if survey.digits:  # the solution may round too
+        verify_solution(scheme, solved, sources.solution.name)
+    verify_handout(scheme, untouched, sources.handout.name)
+    forms = public_forms(scheme, decisions)
+    verify_public_checks(scheme, forms, solved, sources.solution.name)
+
+    student = {
+        f"{sources.name}.ipynb": student_notebook(handout, scheme),
+        bundle.data_name: bundle.data,
+        **check_files(scheme, forms, bundle.data_name),
+    }
+    outputs = {
+        **{f"student/{name}": content for name, content in student.items()},
+        "student.zip": zip_bytes(student),
+        "solution.ipynb": notebook_bytes(read_notebook(sources.solution, "py:percent")),
+        "autograder.zip": zip_bytes(bundle.files()),
+    }
+    _write(out, outputs)
+    return Built(sources.name, scheme, len(survey.told), survey.notices)
+
+
+def _data(sources: Sources, replacement: Path | None) -> bytes:
+    if replacement and replacement.suffix.lower() != sources.data.suffix.lower():
+        raise AssignmentError(
+            f"{replacement.name} cannot stand in for {sources.data.name}: the handout reads a {sources.data.suffix} file."
+        )
+    return (replacement or sources.data).read_bytes()
+
+
+def _run(runner: Runner, bundle: Bundle, programs: dict[str, bytes]) -> list[Run]:
+    jobs = [bundle.job(read_cells(name, content)) for name, content in programs.items()]
+    pool = ThreadPoolExecutor(len(jobs))
+    try:
+        return list(pool.map(runner.run, jobs))
+    finally:
+        pool.shutdown(wait=False)
+
+
+def _write(out: Path, outputs: dict[str, bytes]) -> None:
+    for old in out.glob("student/tests/*.py"):  # the check of a question that is gone would still be run
+        if old.read_bytes().startswith(b'"""The public check of'):
+            old.unlink()
+    for name, content in outputs.items():
+        write_atomically(out / name, content)

@@ -1,0 +1,139 @@
+"""The `autograder` command. Each command imports what it needs, so that `--help` is quick."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from .errors import AutograderError
+
+if TYPE_CHECKING:
+    from .batch import Summary
+
+app = typer.Typer(
+    help="Build regression assignments and grade them.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+LISTED = 15
+
+
+@app.command()
+def build(
+    assignment: Annotated[str, typer.Argument(help="A shipped assignment's name, or a folder.")],
+    out: Annotated[Path, typer.Option(help="The folder for the handout, the solution and autograder.zip.")],
+    data: Annotated[
+        Path | None, typer.Option(help="A data file to use in place of the assignment's own.")
+    ] = None,
+    seed: Annotated[
+        int, typer.Option(help="Seeds the random numbers that a submission leaves unseeded.")
+    ] = 0,
+) -> None:
+    """Verify an assignment, and write what students and graders need."""
+    from .build.steps import build as build_assignment
+
+    with _errors_as_messages():
+        built = build_assignment(assignment, out, data=data, seed=seed)
+    scheme = built.scheme
+    typer.echo(f"Built {built.name}: {sum(map(scheme.points, scheme.names)):g} points")
+    for question in scheme.questions:
+        typer.echo(
+            f"  {question.name:<4}{sum(map(scheme.points, question.answers)):>4g}  {', '.join(question.answers)}"
+        )
+    typer.echo(
+        f"Verified on {len(scheme.data):,} rows: the solution earns every automatic point, the untouched handout\n"
+        f"earns none, and {built.mistakes} declared mistakes can be told from the truth."
+    )
+    for notice in built.notices:
+        typer.secho(f"Notice: {notice}", fg="yellow")
+    typer.echo(
+        f"For students: {out / 'student.zip'}\nFor staff only: {out / 'autograder.zip'}, {out / 'solution.ipynb'}"
+    )
+
+
+@app.command()
+def grade(
+    bundle: Annotated[Path, typer.Argument(help="The autograder.zip that `build` wrote.")],
+    submissions: Annotated[list[Path], typer.Argument(help="Notebooks, scripts, folders or zips.")],
+    out: Annotated[Path, typer.Option(help="The folder for grades.csv and the feedback.")],
+    jobs: Annotated[
+        int | None, typer.Option(min=1, help="Submissions at once.", show_default="all cores")
+    ] = None,
+    cell_timeout: Annotated[
+        float,
+        typer.Option(min=0.1, help="Seconds for a cell. A submission has four times that, and at least 120."),
+    ] = 30,
+    sandbox: Annotated[
+        bool, typer.Option(help="Without it, submissions can read and change whatever you can.")
+    ] = True,
+) -> None:
+    """Run and mark a class's submissions."""
+    started = time.perf_counter()
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    from .batch import grade_class
+    from .run.records import Limits
+
+    limits = Limits(cell_timeout, max(Limits.submission_seconds, 4 * cell_timeout))
+    bar = Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=Console(stderr=True))
+
+    def progress(done: int, total: int) -> None:
+        if not bar.tasks:
+            bar.add_task("Grading", total=total)
+            bar.start()
+        bar.update(bar.task_ids[0], completed=done)
+
+    with _errors_as_messages("Finished runs are stored: the same command goes on from there."):
+        try:
+            summary = grade_class(
+                bundle, submissions, out, jobs=jobs, limits=limits, confined=sandbox, progress=progress
+            )
+        finally:
+            if bar.tasks:
+                bar.stop()
+    _print_summary(summary, out, time.perf_counter() - started)
+
+
+def _print_summary(summary: "Summary", out: Path, seconds: float) -> None:
+    count = len(summary.rows)
+    stored = f", {summary.reused} from stored runs" if summary.reused else ""
+    typer.echo(f"Graded {count} submission{'s' * (count != 1)} in {seconds:.1f} s{stored}.")
+    if totals := [float(row["total"]) for row in summary.rows if row["total"]]:
+        waiting = f" Answers that wait for a person: {summary.pending}." if summary.pending else ""
+        typer.echo(f"Mean: {sum(totals) / len(totals):.1f} of {summary.rows[0]['max']} points.{waiting}")
+    if summary.mistakes:
+        ranked = sorted(summary.mistakes.items(), key=lambda item: (-item[1], item[0]))[:3]
+        typer.echo(
+            f"Commonest mistakes: {', '.join(f'{name} {mistake} ({n})' for (name, mistake), n in ranked)}"
+        )
+    if summary.concerns:
+        typer.secho(f"Look at these {len(summary.concerns)} before you publish (see `status`):", fg="yellow")
+        for student, concerns in sorted(summary.concerns.items())[:LISTED]:
+            typer.echo(
+                "  " + "".join(c if c.isprintable() else " " for c in f"{student}: {concerns[0]}"[:200])
+            )
+    if summary.kept_sheet:
+        typer.secho(f"The last grades.csv had been edited. It is kept as {summary.kept_sheet}.", fg="yellow")
+    typer.echo(f"Wrote {out / 'grades.csv'} and {out / 'feedback'}")
+
+
+@contextmanager
+def _errors_as_messages(comfort: str = "") -> Iterator[None]:
+    try:
+        yield
+    except AutograderError as error:
+        typer.secho(f"Error: {error}", fg="red", err=True)
+        raise typer.Exit(1) from error
+    except OSError as error:
+        place = f" ({error.filename})" if error.filename else ""
+        typer.secho(f"Error: {error.strerror or error}{place}. {comfort}".strip(), fg="red", err=True)
+        raise typer.Exit(1) from error
+    except KeyboardInterrupt as error:
+        typer.echo(f"Stopped. {comfort}".strip(), err=True)
+        raise typer.Exit(130) from error

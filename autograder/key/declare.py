@@ -1,0 +1,86 @@
+"""The decorators with which a key declares its answers.
+
+A function's name is the student's variable, its parameters name what it depends on, and its docstring
+tells a student with a wrong value what to try.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from ..answers.forms import ChoiceForm, Form, ModelForm, NamesForm, NumberForm, TableForm, WrittenForm
+from .graph import DATA, Node, Rule
+from .kinds import ZERO, Choice, Kind, ModelChoice, Names, Number, RegressorChoice, Written
+from .precision import P_SLACK
+from .tables import TermTable
+
+Decorator = Callable[[Callable[..., Any]], Node]
+
+
+def given(function: Callable[..., Any]) -> Node:
+    """A value that answers share and that no student hands in."""
+    return Node(function.__name__, Rule.of(function))
+
+
+def _answer(kind: Kind, points: float) -> Decorator:
+    return lambda function: Node(function.__name__, Rule.of(function), kind, points)
+
+
+def number(
+    *,
+    points: float = 1,
+    above: float | None = None,
+    below: float | None = None,
+    undefined: bool = False,
+    zero: float = ZERO,
+    printed: int | None = 4,
+    review: str | None = None,
+) -> Decorator:
+    """One number. An `int` from the key is a count, and has to be met exactly.
+
+    `above` and `below` bound the possible values, ends included. `undefined` makes NaN a possible answer.
+    Values no larger than `zero` all count as 0. Rounding to `printed` decimals is always enough.
+    Where a right value can escape the key, `review` is what the staff are told about an unexplained one.
+    """
+    kind = Number(NumberForm(above, below, undefined), printed, zero)
+    kind.review = review
+    return _answer(kind, points)
+
+
+def p_value(*, points: float = 1) -> Decorator:
+    """A probability that is compared relatively however small it is."""
+    return _answer(Number(NumberForm(0, 1), printed=3, zero=0, slack=P_SLACK), points)
+
+
+def names(*, points: float = 1, columns: bool = False) -> Decorator:
+    """A set of names or numbers, in any order. With `columns`, the public check knows them to be columns."""
+    return _answer(Names(NamesForm(columns)), points)
+
+
+def choice(*, options: Sequence[str], points: float = 1) -> Decorator:
+    """One of `options`: a list of words, or a string of letters such as "abcd"."""
+    return _answer(Choice(ChoiceForm(tuple(options))), points)
+
+
+def coefficients(*, points: float = 1) -> Decorator:
+    """A Series with a coefficient for every term of the fit that is the function's first parameter."""
+    return _answer(TermTable("coef", TableForm()), points)
+
+
+def intervals(*, points: float = 1) -> Decorator:
+    """A DataFrame with two limits for every term of the fit that is the function's first parameter."""
+    return _answer(TermTable("interval", TableForm(width=2)), points)
+
+
+def written(*, points: float = 1) -> Decorator:
+    """Text for a person to mark. The function needs no body: its docstring is the rubric."""
+    return _answer(Written(WrittenForm()), points)
+
+
+def model_choice(*, response: str, min_terms: int = 1, points: float = 1) -> Node:
+    """The student's own formula for `response` or a transform of it. Other functions receive its text."""
+    return Node("", kind=ModelChoice(ModelForm(response, min_terms), (DATA,)), points=points)
+
+
+def regressor_choice(formula: Node, *, points: float = 1) -> Node:
+    """A regressor of the student's formula that has a term of its own. Other functions receive a `Variable`."""
+    return Node("", kind=RegressorChoice(Form(), (formula,)), points=points)

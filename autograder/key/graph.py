@@ -1,0 +1,195 @@
+"""A key as a graph of named values, and its evaluation under changes.
+
+One mechanism serves everything that the marker asks. The expected value is a node evaluated with the
+student's decisions in place. Follow-through replaces an earlier node by the student's answer. A
+convention or a mistake replaces a node's rule by another one.
+"""
+
+import inspect
+import traceback
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from ..errors import AssignmentError
+from .precision import Precision
+
+if TYPE_CHECKING:
+    from .kinds import Kind
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+KEY_FILE = "key.py"
+
+
+class AnyOf(tuple[Any, ...]):
+    """Several values, each of which counts. A value that depends on this one is given the first."""
+
+    def __new__(cls, *values: Any) -> "AnyOf":
+        return super().__new__(cls, values)
+
+
+class NotApplicable(Exception):
+    """A convention or mistake returned None: it cannot arise with these inputs."""
+
+
+class KeyFault(AssignmentError):
+    """A function of the key failed."""
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """A function, and the namespace in which its parameters name other nodes."""
+
+    function: Callable[..., Any]
+    scope: Mapping[str, Any]
+
+    @classmethod
+    def of(cls, function: Callable[..., Any]) -> "Rule":
+        return cls(function, function.__globals__)
+
+    @property
+    def name(self) -> str:
+        return self.function.__name__
+
+    @property
+    def words(self) -> str:
+        return " ".join((self.function.__doc__ or "").split())
+
+    @cached_property
+    def inputs(self) -> tuple["Node", ...]:
+        return tuple(map(self._resolve, inspect.signature(self.function).parameters))
+
+    def _resolve(self, name: str) -> "Node":
+        node = DATA if name == "data" else self.scope.get(name)
+        if not isinstance(node, Node):
+            raise AssignmentError(
+                f"{KEY_FILE}, line {self.function.__code__.co_firstlineno}: `{self.name}` takes `{name}`, "
+                "which is neither `data` nor an answer or a given of this key."
+            )
+        return node
+
+
+@dataclass(eq=False, repr=False)
+class Node:
+    """A named value. With a `kind` it is an answer; with a kind and no rule, the student's own decision."""
+
+    name: str
+    rule: Rule | None = None
+    kind: "Kind | None" = None
+    points: float = 0
+    conventions: list["Change"] = field(default_factory=list)
+    mistakes: list["Change"] = field(default_factory=list)
+
+    def also(self, function: Function) -> Function:
+        """Declare another value that is just as right. A parameter with this node's name is its usual value."""
+        self.conventions.append(Change(self, Rule.of(function)))
+        return function
+
+    def mistake(self, function: Function) -> Function:
+        """Declare a usual mistake: the function computes the wrong value, and its docstring is the hint."""
+        if not function.__doc__:
+            raise AssignmentError(f"The mistake `{function.__name__}` needs a docstring: the student's hint.")
+        self.mistakes.append(Change(self, Rule.of(function)))
+        return function
+
+    @property
+    def usual_precision(self) -> Precision:
+        return Precision(printed=self.kind.printed if self.kind else None)
+
+    @property
+    def inputs(self) -> list["Node"]:
+        rules = [self.rule, *(change.rule for change in self.conventions + self.mistakes)]
+        needed = [
+            node for rule in rules if rule for node in rule.inputs if node is not self or rule is self.rule
+        ]
+        return list(dict.fromkeys([*needed, *(self.kind.inputs if self.kind else ())]))
+
+    @cached_property
+    def lineage(self) -> dict["Node", None]:
+        """Everything that this node depends on, earliest first, and then itself."""
+        return dict.fromkeys([*(node for parent in self.inputs for node in parent.lineage), self])
+
+    def __repr__(self) -> str:
+        return f"<{self.name}>"
+
+
+@dataclass(frozen=True, eq=False)
+class Change:
+    """Compute a node by another rule."""
+
+    node: Node
+    rule: Rule
+
+    @classmethod
+    def to(cls, node: Node, value: Any) -> "Change":
+        return cls(node, Rule(lambda: value, {}))
+
+
+World = tuple[Change, ...]
+"""Changes in force. Several on one node apply in order."""
+
+DATA = Node("data")
+
+
+class Evaluator:
+    """Evaluates nodes on one dataset, each at most once in each world."""
+
+    def __init__(self, data: pd.DataFrame) -> None:
+        self.data = data
+        self.known: dict[tuple[Node, World], Any] = {}
+        self.changes: dict[Any, Change] = {}
+
+    def values(self, node: Node, world: World) -> Iterator[Any]:
+        value = self._computed(node, world)
+        return iter(value if isinstance(value, AnyOf) else [value])
+
+    def value(self, node: Node, world: World) -> Any:
+        for value in self.values(node, world):
+            return value
+        raise NotApplicable
+
+    def _computed(self, node: Node, world: World) -> Any:
+        if node is DATA:
+            return self.data.copy()  # so a key cannot change the next student's data
+        world = tuple(change for change in dict.fromkeys(world) if change.node in node.lineage)
+        if (node, world) not in self.known:
+            try:
+                self.known[node, world] = self._apply(node, world)
+            except (NotApplicable, KeyFault) as error:
+                self.known[node, world] = error
+        result = self.known[node, world]
+        if isinstance(result, Exception):
+            raise result.with_traceback(None)
+        return result
+
+    def _apply(self, node: Node, world: World) -> Any:
+        change = next((change for change in reversed(world) if change.node is node), None)
+        rule = change.rule if change else node.rule
+        if rule is None:
+            raise NotApplicable
+        rest = tuple(other for other in world if other is not change)
+        arguments = [self.value(parent, rest) for parent in rule.inputs]
+        try:
+            with np.errstate(all="ignore"):
+                value = rule.function(*arguments)
+        except Exception as error:
+            raise KeyFault(
+                f"{locate(error)}: `{rule.name}` raised {type(error).__name__}: {error}"
+            ) from error
+        if value is None:
+            raise NotApplicable if change else KeyFault(f"{KEY_FILE}: `{rule.name}` returns nothing.")
+        return value
+
+
+def locate(error: BaseException) -> str:
+    """The last line of the key that the error passed through."""
+    lines = [
+        frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == KEY_FILE
+    ]
+    if isinstance(error, SyntaxError) and error.filename == KEY_FILE:
+        lines.append(error.lineno)
+    return f"{KEY_FILE}, line {lines[-1]}" if lines else KEY_FILE

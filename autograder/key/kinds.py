@@ -1,0 +1,151 @@
+"""The kinds of answer: how a value that has been read is compared with the key's."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ..answers.forms import ChoiceForm, Form, RegressorForm, member
+from ..answers.plain import capture
+from ..answers.scalars import unwrap
+from ..formula.design import Design
+from .graph import KEY_FILE, Evaluator, KeyFault, Node, World
+from .precision import Match, Precision
+
+ZERO = 1e-9
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """One way to take a student's value, and the changes to the world that go with it."""
+
+    value: Any
+    changes: World = ()
+    slip: str | None = None
+    """A hint, where matching only in this way is itself a mistake."""
+
+
+class Kind:
+    printed: int | None = None
+    review: str | None = None
+    rounds = False
+    """Whether a rounded value is accepted, so that the build has to settle the digits."""
+
+    def __init__(self, form: Form, inputs: tuple[Node, ...] = ()) -> None:
+        self.form = form
+        self.inputs = inputs
+
+    def bind(self, node: Node, answers: Sequence[Node]) -> None:
+        """Learn what only the whole key can tell, such as the names of the other answers."""
+
+    def attempts(self, value: Any, node: Node, evaluator: Evaluator, world: World) -> Iterator[Attempt]:
+        yield Attempt(value)
+
+    def misfit(self, value: Any, evaluator: Evaluator, world: World) -> str:
+        """Why there was nothing to attempt."""
+        raise KeyFault(f"{KEY_FILE}: an answer has no value to compare with.")
+
+    def compare(self, value: Any, expected: Any, precision: Precision) -> Match:
+        raise NotImplementedError
+
+    def adopt(self, value: Any) -> Any:
+        """The student's value as the key's own function would return it. None if nothing can follow from it."""
+        return value
+
+    def degenerate(self, value: Any) -> bool:
+        return False
+
+    def explain(self, value: Any, expected: Any, precision: Precision) -> str:
+        """What is wrong, completing a sentence that starts with the answer's name. Never the right value."""
+        return "is not right."
+
+    def as_answer(self, expected: Any, precision: Precision | None) -> Any:
+        """What a student would hand in who had computed `expected`, and rounded it if there is a precision."""
+        return expected
+
+
+class Number(Kind):
+    rounds = True
+
+    def __init__(self, form: Form, printed: int | None, zero: float = ZERO, slack: float = 0) -> None:
+        super().__init__(form)
+        self.printed, self.zero, self.slack = printed, zero, slack
+
+    def compare(self, value: float, expected: Any, precision: Precision) -> Match:
+        expected = unwrap(capture(expected))
+        if abs(expected) <= self.zero and abs(value) <= self.zero:
+            return Match.EXACT
+        if isinstance(expected, int):  # a count is never rounded
+            return Match.EXACT if abs(value - expected) < 1e-6 else Match.NONE
+        return precision.compare(value, expected, self.slack)
+
+    def degenerate(self, value: float) -> bool:
+        return value in (0, 1) or not math.isfinite(value)
+
+    def as_answer(self, expected: Any, precision: Precision | None) -> Any:
+        expected = unwrap(capture(expected))
+        return precision.round(expected) if precision and not isinstance(expected, int) else expected
+
+
+class Names(Kind):
+    def compare(self, value: list[str | float], expected: Any, precision: Precision) -> Match:
+        extra, absent = _differences(value, expected, precision)
+        return Match.NONE if extra or absent else Match.EXACT
+
+    def adopt(self, value: Any) -> None:
+        return None  # reading has folded the case, so these are no longer the data's names
+
+    def explain(self, value: list[str | float], expected: Any, precision: Precision) -> str:
+        extra, absent = _differences(value, expected, precision)
+        faults = [f"should not hold {', '.join(f'`{str(name)[:40]}`' for name in extra[:5])}"] * bool(extra)
+        faults += [f"lacks {absent} that belong{'s' * (absent == 1)} in it"] * bool(absent)
+        return " and ".join(faults) + "."
+
+    def as_answer(self, expected: Any, precision: Precision | None) -> Any:
+        return list(expected)
+
+
+def _differences(
+    value: list[str | float], expected: Any, precision: Precision
+) -> tuple[list[str | float], int]:
+    wanted, given = {member(item) for item in expected}, set(value)
+    extra, absent = [item for item in value if item not in wanted], wanted - given
+    for item in extra[:100]:
+        near = (
+            x
+            for x in absent
+            if isinstance(x, float)
+            and isinstance(item, float)
+            and precision.compare(item, x) >= Match.ROUNDED
+        )
+        if (found := next(near, None)) is not None:
+            extra.remove(item)
+            absent.remove(found)
+    return extra, len(absent)
+
+
+class Choice(Kind):
+    def __init__(self, form: ChoiceForm) -> None:
+        super().__init__(form)
+        self.option = form.option
+
+    def compare(self, value: str, expected: Any, precision: Precision) -> Match:
+        return Match.EXACT if value == self.option(capture(expected)) else Match.NONE
+
+
+class Written(Kind):
+    """A person marks it. The docstring of its function is their rubric."""
+
+
+class Decision(Kind):
+    """The student's own decision. Whatever meets the form is right, and later answers are marked on it."""
+
+
+class ModelChoice(Decision):
+    def adopt(self, value: Design) -> str:
+        return value.formula.text
+
+
+class RegressorChoice(Decision):
+    def bind(self, node: Node, answers: Sequence[Node]) -> None:
+        self.form = RegressorForm(model=self.inputs[0].name)

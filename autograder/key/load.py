@@ -1,0 +1,74 @@
+"""Load a key from its source."""
+
+import graphlib
+import math
+from dataclasses import dataclass
+
+from ..errors import AssignmentError
+from .graph import KEY_FILE, Node, locate
+
+RESERVED = ("data", "grader", "student", "total", "max", "status")
+FOLLOW_THROUGH = 0.5
+
+
+@dataclass(frozen=True)
+class Key:
+    answers: dict[str, Node]
+    """Each after those that it depends on."""
+    follow_through: float
+    """The share earned by an answer that follows from a wrong but plausible one."""
+
+
+def load_key(source: str) -> Key:
+    namespace: dict[str, object] = {"__name__": "key"}
+    try:
+        exec(compile(source, KEY_FILE, "exec"), namespace)
+    except Exception as error:
+        kind = "" if isinstance(error, AssignmentError) else f"{type(error).__name__}: "
+        raise AssignmentError(f"{locate(error)}: {kind}{error}") from error
+    nodes = _name_nodes(namespace)
+    _refuse_cycles(nodes)
+    answers = list(dict.fromkeys(n for node in nodes for n in node.lineage if n.kind))
+    if not answers:
+        raise AssignmentError(f"{KEY_FILE} declares no answer.")
+    for answer in answers:
+        if answer not in nodes:
+            raise AssignmentError(
+                f"{KEY_FILE}: an answer has no name. Assign each to the student's variable."
+            )
+        if not isinstance(answer.points, int | float) or not 0 <= answer.points < math.inf:
+            raise AssignmentError(f"{KEY_FILE}: the points of `{answer.name}` should be a number, 0 or more.")
+        assert answer.kind
+        answer.kind.bind(answer, answers)
+    share = namespace.get("follow_through", FOLLOW_THROUGH)
+    if not isinstance(share, int | float) or not 0 <= share <= 1:
+        raise AssignmentError(f"{KEY_FILE}: `follow_through` should be a share between 0 and 1.")
+    return Key({answer.name: answer for answer in answers}, share)
+
+
+def _name_nodes(namespace: dict[str, object]) -> list[Node]:
+    nodes: list[Node] = []
+    for name, node in namespace.items():
+        if isinstance(node, Node):
+            if node in nodes:
+                raise AssignmentError(
+                    f"{KEY_FILE}: `{name}` and `{node.name}` are one value under two names."
+                )
+            if name in (RESERVED if node.kind else ["data"]):
+                raise AssignmentError(f"{KEY_FILE}: the name `{name}` is taken. Choose another.")
+            node.name = name
+            nodes.append(node)
+    return nodes
+
+
+def _refuse_cycles(nodes: list[Node]) -> None:
+    graph, waiting = {}, list(nodes)
+    while waiting:
+        if (node := waiting.pop()) not in graph:
+            graph[node] = node.inputs
+            waiting += graph[node]
+    try:
+        graphlib.TopologicalSorter(graph).prepare()
+    except graphlib.CycleError as error:
+        circle = " → ".join(f"`{node.name}`" for node in error.args[1])
+        raise AssignmentError(f"{KEY_FILE}: these depend on one another in a circle: {circle}.") from error

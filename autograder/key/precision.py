@@ -1,0 +1,62 @@
+"""When two numbers are the same answer."""
+
+import math
+from dataclasses import dataclass
+from enum import IntEnum
+
+RELATIVE = 1e-6
+DIGITS = 3
+P_SLACK = 1e-15
+"""What `2 * (1 - cdf)` loses."""
+HUGE = 1e10
+"""From here on a number stands for infinity, as one below an answer's floor stands for zero."""
+
+
+class Match(IntEnum):
+    NONE = 0
+    COARSE = 1
+    """The true value, rounded too far."""
+    ROUNDED = 2
+    EXACT = 3
+
+
+@dataclass(frozen=True)
+class Precision:
+    digits: int = DIGITS
+    printed: int | None = None
+    """The decimals that statsmodels' `summary()` shows, which are enough even when they are fewer digits."""
+
+    def unit(self, number: float) -> float:
+        """The coarsest place to which this number may be rounded."""
+        unit = 10.0 ** (math.floor(math.log10(abs(number))) - self.digits + 1) if number else 0.0
+        return unit if self.printed is None else max(unit, 10.0**-self.printed)
+
+    def round(self, number: float) -> float:
+        if not math.isfinite(number) or not (unit := self.unit(number)):
+            return number
+        return round(number, -round(math.log10(unit))) or float(f"{number:.{self.digits}g}")
+
+    def compare(self, value: float, expected: float, slack: float = 0) -> Match:
+        if math.isnan(expected) or math.isnan(value):
+            return Match.EXACT if math.isnan(expected) and math.isnan(value) else Match.NONE
+        if math.isinf(expected):
+            return Match.EXACT if abs(value) >= HUGE else Match.NONE
+        if math.isinf(value):
+            return Match.NONE
+        gap = abs(value - expected)
+        if gap <= RELATIVE * abs(expected) + slack:
+            return Match.EXACT
+        # The student's own unrounded value may lie just across a rounding boundary from ours.
+        gap -= 1e-9 * abs(expected) + slack
+        shown = last_place(value)
+        if value and gap <= min(shown, self.unit(expected)) / 2:
+            return Match.ROUNDED
+        return Match.COARSE if gap <= shown / 2 else Match.NONE
+
+
+def last_place(number: float) -> float:
+    """The place of the last digit that is not zero: 0.01 for 3.14, 100 for 2500."""
+    if not number:
+        return 0.1
+    mantissa, exponent = f"{number:.11e}".split("e")
+    return 10.0 ** (int(exponent) - len(mantissa.partition(".")[2].rstrip("0")))

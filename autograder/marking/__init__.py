@@ -1,0 +1,1 @@
+"""From the values of a run to marks. Pure: no file is read and no student code is run."""

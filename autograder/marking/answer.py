@@ -1,0 +1,196 @@
+"""Mark one answer by searching for the simplest world in which the key gives the student's value."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, combinations
+from typing import Any
+
+from ..answers.forms import Context
+from ..answers.plain import Plain
+from ..errors import Malformed
+from ..key.graph import Change, Evaluator, KeyFault, Node, World
+from ..key.kinds import Decision, Written
+from ..key.precision import Match, Precision
+from .match import Hit, best_hit
+from .records import Mark, Outcome, Scheme
+
+
+@dataclass(frozen=True)
+class Lead:
+    """What a later answer may have been built on."""
+
+    source: str
+    changes: World
+    credit: float = 1
+    right: bool = False
+    """Whether it is only another way of being right, such as another baseline."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    mark: Mark
+    read: Any = None
+    """The value in its form, if it had one."""
+    decision: Change | None = None
+    leads: tuple[Lead, ...] = ()
+
+
+def mark_answer(
+    scheme: Scheme, evaluator: Evaluator, node: Node, value: Plain, earlier: Sequence[Finding]
+) -> Finding:
+    """`value` is `...` if the student gave none. `earlier` holds what was found of the answers before it."""
+    search = _Search(scheme, evaluator, node, value, earlier)
+    try:
+        return search.run()
+    except KeyFault as fault:
+        message = "The marking of this answer failed on our side. It is not a zero: the staff will mark it."
+        return Finding(
+            replace(search.mark(Outcome.KEY_ERROR, None, message), for_staff=str(fault)), search.read
+        )
+
+
+class _Search:
+    def __init__(
+        self, scheme: Scheme, evaluator: Evaluator, node: Node, value: Plain, earlier: Sequence[Finding]
+    ) -> None:
+        assert node.kind
+        self.scheme, self.evaluator, self.node, self.kind, self.value = (
+            scheme,
+            evaluator,
+            node,
+            node.kind,
+            value,
+        )
+        self.context = Context(scheme.data, {f.mark.name: f.read for f in earlier if f.read is not None})
+        self.base = tuple(finding.decision for finding in earlier if finding.decision)
+        self.leads = [
+            lead
+            for finding in earlier
+            for lead in finding.leads
+            if any(change.node in node.lineage for change in lead.changes)
+        ]
+        self.precision = scheme.precision(node.name)
+        self.read: Any = None
+
+    def run(self) -> Finding:
+        name, form = self.node.name, self.kind.form
+        if self.value is ... or form.blank(self.value):
+            return Finding(self.mark(Outcome.MISSING, 0, f"`{name}` was not answered."))
+        try:
+            self.read = form.read(self.value, self.context)
+        except Malformed as error:
+            mark = self.mark(Outcome.MALFORMED, 0, f"`{name}` {error}")
+            refused = isinstance(self.kind, Decision) and not self.kind.inputs[0].kind
+            return Finding(replace(mark, for_staff=f"`{name}` {error}") if refused else mark)
+        if isinstance(self.kind, Written):
+            return Finding(self.mark(Outcome.WRITTEN, None, "A person will mark this answer."), self.read)
+        if isinstance(self.kind, Decision):
+            return self.decision()
+        for parent in self.node.lineage:
+            if isinstance(parent.kind, Decision) and parent.name not in self.context.earlier:
+                message = f"`{name}` is marked on your `{parent.name}`, which is missing or cannot be used."
+                return Finding(self.mark(Outcome.MALFORMED, 0, message), self.read)
+        return self.correct() or self.follow_through() or self.known_mistake() or self.wrong()
+
+    def mark(self, outcome: Outcome, share: float | None, message: str, mistake: str | None = None) -> Mark:
+        points = None if share is None else share * self.node.points
+        value = None if self.value is ... else self.value
+        return Mark(self.node.name, outcome, points, self.node.points, message, value, mistake)
+
+    def decision(self) -> Finding:
+        flaw = self.kind.form.flaw(self.read, self.context)
+        mark = self.mark(Outcome.CORRECT, 1, "This meets the task.")
+        if flaw:
+            message = f"`{self.node.name}` {flaw} Your later answers are still marked on it."
+            mark = self.mark(Outcome.MISTAKE, 0, message, "outside_the_task")
+        return Finding(mark, self.read, Change.to(self.node, self.kind.adopt(self.read)))
+
+    def correct(self) -> Finding | None:
+        for leads in [(), *((lead,) for lead in self.leads if lead.right)]:
+            hit = self.best(_joined(leads), self.precision, strict=not leads)
+            if hit and hit.accepted:
+                return self.found(self.mark(Outcome.CORRECT, 1, "Correct."), hit, 1, hit.match is Match.EXACT)
+        return None
+
+    def follow_through(self) -> Finding | None:
+        groups = chain(combinations(self.leads, 1), combinations(self.leads, 2), [tuple(self.leads)])
+        slips = (group for group in dict.fromkeys(groups) if not all(lead.right for lead in group))
+        for leads in sorted(slips, key=lambda group: -min(lead.credit for lead in group)):
+            hit = self.best(_joined(leads), self.precision)
+            if hit and hit.accepted:
+                credit = min(lead.credit for lead in leads)
+                sources = " and ".join(dict.fromkeys(f"`{lead.source}`" for lead in leads if not lead.right))
+                earns = "all its points" if credit == 1 else f"{credit:.0%} of its points"
+                message = f"This is right given your {sources}, so it earns {earns}."
+                return self.found(self.mark(Outcome.FOLLOW_THROUGH, credit, message), hit, credit)
+        return None
+
+    def known_mistake(self) -> Finding | None:
+        """An exact match is the best evidence, then the truth rounded too far, then a rounded mistake."""
+        rounded = None
+        for leads in [(), *((lead,) for lead in self.leads)]:
+            for mistake in self.mistakes():
+                strict = not leads and mistake.node is self.node
+                hit = self.best((*_joined(leads), mistake), self.node.usual_precision, strict)
+                if hit and hit.accepted:
+                    finding = self.diagnosed(mistake.rule.name, self.hint(mistake), hit, leads)
+                    if hit.match is Match.EXACT:
+                        return finding
+                    rounded = rounded or finding
+        hit = self.best((), self.precision)
+        if hit and hit.attempt.slip and hit.match >= Match.ROUNDED:
+            return self.diagnosed("unlabelled_order", hit.attempt.slip, hit)
+        if hit and hit.match is Match.COARSE:
+            hint = (
+                f"This is rounded too far. Keep at least {self.precision.digits} significant digits, "
+                "or assign the computed value without rounding it."
+            )
+            return self.diagnosed("rounded_too_far", hint, hit)
+        return rounded
+
+    def mistakes(self) -> Iterator[Change]:
+        yield from self.node.mistakes
+        # A choice or a 0 agrees with some earlier slip by chance. A computed number does not.
+        if self.kind.rounds and not (isinstance(self.read, float) and self.kind.degenerate(self.read)):
+            for parent in reversed(self.node.lineage):
+                yield from parent.mistakes if parent is not self.node else ()
+
+    def hint(self, mistake: Change) -> str:
+        if mistake.node is self.node or not mistake.node.kind:
+            return mistake.rule.words
+        return f"The slip is in the `{mistake.node.name}` that you computed this from. {mistake.rule.words}"
+
+    def diagnosed(self, name: str, hint: str, hit: Hit, leads: Sequence[Lead] = ()) -> Finding:
+        credit = min((lead.credit for lead in leads), default=1)
+        return self.found(self.mark(Outcome.MISTAKE, 0, hint, name), hit, credit)
+
+    def wrong(self) -> Finding:
+        name, advice = self.node.name, self.node.rule.words if self.node.rule else ""
+        hit = self.best((), self.precision)
+        flaw = self.kind.form.flaw(self.read, self.context)
+        if hit is None:
+            flaw = self.kind.misfit(self.read, self.evaluator, self.base)
+        if flaw or hit is None:
+            return Finding(self.mark(Outcome.MALFORMED, 0, f"`{name}` {flaw}"), self.read)
+        fault = self.kind.explain(hit.attempt.value, hit.expected, self.precision)
+        mark = self.mark(Outcome.WRONG, 0, f"`{name}` {fault} {advice}".strip())
+        if self.kind.review:
+            mark = replace(mark, for_staff=f"`{name}` got no points. {self.kind.review}")
+        return self.found(mark, hit._replace(changes=hit.attempt.changes), self.scheme.key.follow_through)
+
+    def found(self, mark: Mark, hit: Hit, credit: float, right: bool = False) -> Finding:
+        leads = []
+        if hit.attempt.changes:
+            leads.append(Lead(mark.name, hit.attempt.changes, right=True))
+        own = self.kind.adopt(hit.attempt.value)
+        changes = hit.changes if own is None else (*hit.changes, Change.to(self.node, own))
+        if credit and not (right and hit.usual) and (right or not self.kind.degenerate(hit.attempt.value)):
+            leads.append(Lead(mark.name, changes, credit, right))
+        return Finding(mark, self.read, leads=tuple(leads))
+
+    def best(self, changes: World, precision: Precision, strict: bool = False) -> Hit | None:
+        return best_hit(self.node, self.read, self.evaluator, self.base, changes, precision, strict)
+
+
+def _joined(leads: Sequence[Lead]) -> World:
+    return tuple(dict.fromkeys(change for lead in leads for change in lead.changes))

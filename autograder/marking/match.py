@@ -1,0 +1,79 @@
+"""Compare a value with what the key gives in one world, under every convention."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from ..key.graph import KEY_FILE, Evaluator, KeyFault, Node, NotApplicable, World
+from ..key.kinds import Attempt
+from ..key.precision import Match, Precision
+
+
+class Hit(NamedTuple):
+    match: Match
+    attempt: Attempt
+    expected: Any
+    changes: World
+    """Beyond the student's decisions."""
+    usual: bool
+    """Whether this is the key's first value, with nothing changed."""
+
+    @property
+    def accepted(self) -> bool:
+        return self.match >= Match.ROUNDED and not self.attempt.slip
+
+    @property
+    def rank(self) -> float:
+        if self.attempt.slip:
+            return Match.COARSE + 0.5 if self.match >= Match.ROUNDED else -1
+        return self.match
+
+
+def best_hit(
+    node: Node,
+    value: Any,
+    evaluator: Evaluator,
+    decisions: World,
+    changes: World,
+    precision: Precision,
+    strict: bool = False,
+) -> Hit | None:
+    """The closest match, or None if there is nothing to compare with.
+
+    The key's functions may fail on a student's odd value. Where they are given none, `strict` makes a
+    failure the key's error, unless the value matches all the same.
+    """
+    best, fault = None, None
+    replaced = any(change.node is node for change in changes)  # a convention would undo the mistake
+    conventions = [
+        (c,) for parent in node.lineage for c in parent.conventions if not (replaced and parent is node)
+    ]
+    for convention in [(), *conventions]:
+        try:
+            for hit in _hits(node, value, evaluator, decisions, changes + convention, precision):
+                if hit.accepted and hit.match is Match.EXACT:
+                    return hit
+                if best is None or hit.rank > best.rank:
+                    best = hit
+        except NotApplicable:
+            continue
+        except Exception as error:
+            fault = fault or error
+    if fault and strict and not (best and best.accepted):
+        if isinstance(fault, KeyFault):
+            raise fault
+        cause = f"{type(fault).__name__}: {fault}"
+        raise KeyFault(
+            f"{KEY_FILE}: `{node.name}` gives a value that cannot be compared ({cause})."
+        ) from fault
+    return best
+
+
+def _hits(
+    node: Node, value: Any, evaluator: Evaluator, decisions: World, changes: World, precision: Precision
+) -> Iterator[Hit]:
+    assert node.kind
+    for attempt in node.kind.attempts(value, node, evaluator, decisions + changes):
+        every = changes + attempt.changes
+        for index, expected in enumerate(evaluator.values(node, decisions + every)):
+            match = node.kind.compare(attempt.value, expected, precision)
+            yield Hit(match, attempt, expected, every, usual=not every and not index)

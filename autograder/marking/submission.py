@@ -1,0 +1,90 @@
+"""Mark a submission: for each question, the better of its values at the check and at the end."""
+
+import json
+from collections.abc import Mapping
+
+from ..answers.plain import Plain
+from ..key.graph import DATA, Evaluator, Node
+from ..key.kinds import Choice, Written
+from .answer import Finding, mark_answer
+from .records import Mark, Outcome, Question, Scheme
+
+Values = Mapping[str, Plain]
+
+_INFORMATIVE = {Outcome.MISSING: 0, Outcome.MALFORMED: 1, Outcome.WRONG: 2}
+
+
+def mark_submission(scheme: Scheme, final: Values, checks: Mapping[str, Values]) -> list[Mark]:
+    """`checks` has the values of all answers at each question's last `grader.check`."""
+    marker = _Marker(scheme)
+    counted: dict[str, Plain] = {}
+    marks: list[Mark] = []
+    for question in scheme.questions:
+        views = []
+        for snapshot in [checks[question.name], final] if question.name in checks else [final]:
+            values = _with_final_values(scheme, snapshot, final)
+            # An earlier answer's name may have been reused since, or the student may have changed their mind
+            # and redone the work: this question can rest on the values that counted or on those of the time.
+            own = {name: values[name] for name in question.answers if name in values}
+            views += [counted | own, values]
+        view, best = max(
+            ((view, marker.question(question, view)) for view in views), key=lambda v: _merit(v[1])
+        )
+        counted |= {name: view[name] for name in question.answers if name in view}
+        marks += best
+    return marks
+
+
+def _with_final_values(scheme: Scheme, snapshot: Values, final: Values) -> dict[str, Plain]:
+    """A choice has only its final value, or two could be tried. A written answer's last draft counts."""
+    values = dict(snapshot)
+    for name, node in scheme.key.answers.items():
+        if isinstance(node.kind, Choice):
+            values.pop(name, None)
+        rewritten = (
+            isinstance(node.kind, Written)
+            and isinstance(final.get(name), str)
+            and not node.kind.form.blank(final[name])
+        )
+        if name in final and (isinstance(node.kind, Choice) or rewritten):
+            values[name] = final[name]
+    return values
+
+
+def _merit(marks: list[Mark]) -> tuple[float, ...]:
+    """Points first, with the benefit of the doubt for unmarked ones; then the more helpful feedback."""
+    return (
+        sum(mark.possible if mark.points is None else mark.points for mark in marks),
+        sum(mark.points or 0 for mark in marks),
+        sum(_INFORMATIVE.get(mark.outcome, 3) for mark in marks),
+    )
+
+
+class _Marker:
+    """Marks an answer once for each distinct set of values that bear on it."""
+
+    def __init__(self, scheme: Scheme) -> None:
+        self.scheme = scheme
+        self.evaluator = Evaluator(scheme.data)
+        self.findings: dict[tuple[object, ...], Finding] = {}
+        answers = list(scheme.key.answers.values())
+        self.related = {
+            node: [
+                other for other in answers[:index] if (other.lineage.keys() & node.lineage.keys()) - {DATA}
+            ]
+            for index, node in enumerate(answers)
+        }
+
+    def question(self, question: Question, values: Values) -> list[Mark]:
+        found: dict[Node, Finding] = {}
+        return [self.find(self.scheme.key.answers[name], values, found).mark for name in question.answers]
+
+    def find(self, node: Node, values: Values, found: dict[Node, Finding]) -> Finding:
+        if node not in found:
+            earlier = [self.find(other, values, found) for other in self.related[node]]
+            value = values.get(node.name, ...)
+            key = (node, value is ... or json.dumps(value), *map(id, earlier))
+            if key not in self.findings:
+                self.findings[key] = mark_answer(self.scheme, self.evaluator, node, value, earlier)
+            found[node] = self.findings[key]
+        return found[node]

@@ -1,0 +1,1 @@
+"""From marks to what people read: the grade sheet and each student's feedback."""

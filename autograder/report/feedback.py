@@ -1,0 +1,84 @@
+"""One self-contained page of feedback for a student."""
+
+import hashlib
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from ..answers.plain import Plain, describe
+from ..marking.grade import Grade
+from ..marking.records import Scheme
+from .sheet import points
+
+MAX_ROWS = 60
+
+
+def _prose(text: str) -> Markup:
+    """Escape everything, then set what stands between backticks as code."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+
+
+def shown(value: Plain) -> str:
+    """A value on one line."""
+    match value:
+        case float():
+            return f"{value:.8g}"
+        case str():
+            return value.strip()
+        case list():
+            return (
+                "["
+                + ", ".join(shown(item)[:100] for item in value[:MAX_ROWS])
+                + ", ..." * (len(value) > MAX_ROWS)
+                + "]"
+            )
+        case dict():
+            return describe(value)
+    return str(value)
+
+
+def _rows(value: Plain) -> list[list[str]] | None:
+    """A labelled value as a table."""
+    if not (isinstance(value, dict) and "labels" in value):
+        return None
+    rows = [
+        [label[:100], *(shown(cell)[:100] for cell in (row[:6] if isinstance(row, list) else [row]))]
+        for label, row in zip(value["labels"][:MAX_ROWS], value["values"], strict=False)
+    ]
+    return rows + [["..."]] * (len(value["labels"]) > MAX_ROWS)
+
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("autograder.report"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.filters.update(prose=_prose, shown=shown, rows=_rows, points=points)
+
+
+def feedback_page(title: str, grade: Grade, scheme: Scheme) -> bytes:
+    marks = {mark.name: mark for mark in grade.marks}
+    questions: list[dict[str, Any]] = [
+        {"title": question.title, "marks": [marks[name] for name in question.answers]}
+        for question in (scheme.questions if marks else ())
+    ]
+    page = _TEMPLATES.get_template("feedback.html").render(title=title, grade=grade, questions=questions)
+    return page.encode(errors="replace")
+
+
+def page_names(students: Iterable[str]) -> dict[str, str]:
+    """File names that are safe, and distinct even where the file system ignores case."""
+    names: dict[str, str] = {}
+    taken = set()
+    for student in students:
+        name = re.sub(r"[^\w .,'()@+=-]", "_", student).strip(". ")[:60] or "student"
+        if name.casefold() in taken:
+            name += "-" + hashlib.sha256(student.encode(errors="replace")).hexdigest()[:8]
+        taken.add(name.casefold())
+        names[student] = f"{name}.html"
+    return names

@@ -1,0 +1,108 @@
+"""An IPython shell that runs cells as Jupyter does, and spends nothing on output that nobody reads."""
+
+import ast
+import builtins
+import os
+import sys
+import traceback
+from collections.abc import Callable
+from typing import Any
+
+from IPython.core.displayhook import DisplayHook
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
+
+from .habits import nothing
+
+# These can set a variable or write a file. Any other magic concerns the student's own machine or display.
+_LINE_MAGICS = {"time", "run", "env", "set_env", "reset", "reset_selective", "xdel", "pwd", "who_ls"}
+_CELL_MAGICS = {"time", "capture", "writefile", "file", "prun"}
+_IMPORT_FAILED = "__import_failed__"
+
+
+class _Unformatted(DisplayHook):
+    def compute_format_data(self, result: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        return {}, {}
+
+
+class _ForgiveImports(ast.NodeTransformer):
+    """A package that only the student has must not cost the imports after it in the same cell."""
+
+    def visit_Module(self, node: ast.Module) -> ast.Module:
+        node.body = [new for statement in node.body for new in self.guarded(statement)]
+        return node
+
+    def guarded(self, statement: ast.stmt) -> list[ast.stmt]:
+        if isinstance(statement, ast.Import):
+            parts: list[ast.stmt] = [ast.Import([alias]) for alias in statement.names]
+        elif isinstance(statement, ast.ImportFrom) and statement.module != "__future__":
+            parts = [statement]
+        else:
+            return [statement]
+        report = ast.Expr(ast.Call(ast.Name(_IMPORT_FAILED, ast.Load()), [], []))
+        handler = ast.ExceptHandler(ast.Name("ImportError", ast.Load()), None, [report])
+        return [ast.copy_location(ast.Try([part], [handler], [], []), statement) for part in parts]
+
+
+class Shell(InteractiveShell):
+    on_error: Callable[[BaseException], None] = staticmethod(nothing)
+
+    @classmethod
+    def start(cls) -> "Shell":
+        config = Config({"HistoryManager": {"enabled": False}})
+        shell = cls.instance(config=config, displayhook_class=_Unformatted)
+        shell.ast_transformers.append(_ForgiveImports())
+        shell.display_formatter.active_types = []  # type: ignore[union-attr]
+        return shell
+
+    def report_errors_to(self, on_error: Callable[[BaseException], None]) -> None:
+        self.on_error = on_error
+        setattr(builtins, _IMPORT_FAILED, lambda: on_error(sys.exception() or ImportError()))
+
+    def run(self, source: str) -> None:
+        try:
+            result = self.run_cell(source, store_history=False)
+            error = result.error_before_exec or result.error_in_exec
+        except BaseException as escaped:
+            error = escaped
+        if error is not None:
+            self.on_error(error)
+
+    def run_line_magic(self, magic_name: str, line: str, _stack_depth: int = 1) -> Any:
+        if magic_name == "cd":
+            return os.chdir(line.strip("'\" ") or ".")
+        if magic_name == "pylab":
+            return self.ex("import numpy as np, matplotlib.pyplot as plt; from pylab import *")
+        if magic_name == "reset":
+            line += " -f"
+        return (
+            super().run_line_magic(magic_name, line, _stack_depth + 1) if magic_name in _LINE_MAGICS else None
+        )
+
+    def run_cell_magic(self, magic_name: str, line: str, cell: str) -> Any:
+        return super().run_cell_magic(magic_name, line, cell) if magic_name in _CELL_MAGICS else None
+
+    def system(self, cmd: str) -> None:  # type: ignore[override]
+        """`!command` is skipped: a run can start no program."""
+
+    def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> Any:
+        return [] if split else ""
+
+    def ask_exit(self) -> None:
+        raise SystemExit
+
+    def init_virtualenv(self) -> None:
+        """The path is already the grader's."""
+
+    showtraceback = showsyntaxerror = showindentationerror = show_usage_error = enable_gui = nothing
+
+
+def failing_line(error: BaseException) -> str:
+    """The student's own line that the error came from."""
+    if isinstance(error, SyntaxError) and error.text:
+        return str(error.text).strip()
+    frames = traceback.StackSummary.extract(
+        traceback.walk_tb(error.__traceback__), limit=200, lookup_lines=False
+    )
+    own = [frame for frame in frames if frame.filename.startswith("<ipython-input")]
+    return (own[-1].line or "") if own else ""

@@ -1,0 +1,124 @@
+"""The warm process: it imports the scientific stack once, and forks a child for each submission.
+
+It is a fresh interpreter, not a fork of the marker, and all that it is ever told is a folder's name. So
+no child inherits a key, a solution or another student's work.
+"""
+
+import gc
+import json
+import os
+import signal
+import socket
+import sys
+import traceback
+import warnings
+from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+from typing import Any, NoReturn
+
+import psutil
+
+from . import sandbox
+from .child import run_job
+from .scratch import remove_folder
+from .shell import Shell
+
+_PRELOADED = """
+    scipy.stats statsmodels.api statsmodels.formula.api matplotlib.pyplot seaborn sklearn.linear_model
+    sklearn.metrics sklearn.model_selection sklearn.preprocessing
+"""
+
+
+def serve(settings: dict[str, Any]) -> None:
+    shell = Shell.start()
+    _warm_up(shell)
+    root = Path(settings["root"])
+    libraries = [*sandbox.library_folders(), Path(os.environ["MPLCONFIGDIR"])]
+    system_calls = sandbox.system_call_filter() if settings["sandbox"] else None
+    address_space = psutil.Process().memory_info().vms + settings["memory"]
+
+    def confine(scratch: Path) -> None:
+        sandbox.limit_resources(address_space, settings["file_size"])
+        if system_calls:
+            sandbox.restrict_files(libraries, scratch)
+            system_calls.load()
+
+    def serve_slot(descriptor: int) -> None:
+        os.setpgid(0, 0)
+        if system_calls:
+            sandbox.restrict_server(libraries, [Path(path) for path in settings["hidden"]], root)
+            sys.path[:] = [
+                path for path in sys.path if any(map(Path(path).resolve().is_relative_to, libraries))
+            ]
+        _fork_on_request(socket.socket(fileno=descriptor), shell, confine)
+
+    gc.collect()
+    gc.freeze()  # or each child's first collection would copy every page
+    slots = [_fork(serve_slot, descriptor, keep=descriptor) for descriptor in settings["slots"]]
+    for descriptor in settings["slots"]:
+        os.close(descriptor)
+    sys.stdin.buffer.read()  # ends when the marker does, however it dies
+    for slot in slots:
+        for kill in (os.killpg, os.kill):
+            with suppress(ProcessLookupError):
+                kill(slot, signal.SIGKILL)
+    remove_folder(root)
+    os._exit(0)
+
+
+def run_once(folder: str) -> NoReturn:
+    """Where there is no `fork`, each submission has an interpreter of its own, and no confinement."""
+    run_job(Path(folder), Shell.start(), lambda scratch: None)
+
+
+def _fork(function: Callable[..., None], *arguments: Any, keep: int = 2) -> int:
+    if pid := os.fork():
+        return pid
+    try:
+        os.closerange(3, keep)
+        os.closerange(keep + 1, os.sysconf("SC_OPEN_MAX"))
+        function(*arguments)
+    except BaseException:
+        traceback.print_exc()
+    finally:
+        os._exit(1)
+
+
+def _fork_on_request(connection: socket.socket, shell: Shell, confine: Callable[[Path], None]) -> None:
+    def start(folder: Path) -> None:
+        def confine_and_silence(scratch: Path) -> None:
+            null = os.open(os.devnull, os.O_RDWR)
+            confine(scratch)
+            for descriptor in (0, 1, 2):  # last, so that a failure to confine reaches the grader
+                os.dup2(null, descriptor)
+
+        run_job(folder, shell, confine_and_silence)
+
+    while request := connection.recv(8192):
+        pid = _fork(start, Path(json.loads(request)))
+        connection.send(b"%d" % pid)
+        connection.send(b"%d" % os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))
+
+
+_REHEARSAL = """
+import matplotlib.pyplot as plt, numpy as np, pandas as pd, statsmodels.formula.api as smf
+table = pd.DataFrame({"y": np.sqrt(np.arange(30)), "x": np.arange(30), "g": list("abc") * 10})
+str(table.describe()), str(pd.get_dummies(table)), str(smf.ols("y ~ x + g", table).fit().summary())
+figure, axes = plt.subplots()
+axes.scatter(table.x, table.y), axes.plot(table.x, table.y), axes.hist(table.y), figure.tight_layout()
+plt.close("all")
+"""
+
+
+def _warm_up(shell: Shell) -> None:
+    """Libraries load much of themselves on first use, so a made-up notebook is run once here."""
+    warnings.simplefilter("ignore")
+    for name in _PRELOADED.split():
+        with suppress(ImportError):
+            import_module(name)
+    shell.run(_REHEARSAL)
+    shell.reset(new_session=False)
+    # A font keeps its file open, and children must not share a file position.
+    vars(import_module("matplotlib.font_manager"))["_get_font"].cache_clear()

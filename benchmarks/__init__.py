@@ -1,0 +1,1 @@
+"""Generated submissions, the demonstration and the timings. None of this is installed."""
