@@ -193,6 +193,8 @@ def regressor_p_value(fit, regressor):
         fit.partial_f(fit.without(involved)),
         fit.partial_f(fit.without(involved), additive),
     ]
+    if not fit.design.has_intercept and fit.with_ones().rank == fit.rank:
+        tests.insert(0, fit.partial_f(fit.without([own]).with_ones()))  # dummies stood in for the intercept
     return AnyOf(*(test.p for test in tests if test.df > 0), *tests_as_printed(fit, regressor))
 
 

@@ -13,7 +13,7 @@ from ..formula.variables import Variable, read_variable
 MAX_LABEL = 300
 MAX_MEANINGS = 16
 
-_INTERCEPTS = re.compile(r"intercept|const|constant|1|ones?|bias|b0|beta0|β0")
+_INTERCEPTS = re.compile(r"intercept|const|constant|1|ones?|bias|b0|beta0|β0|.+,sum.*\[mean\]")
 _BRACKETED = re.compile(r"(?P<head>.+)\[(?:(?P<coding>[TS])\.)?(?P<level>.*)\]")
 _PIPELINE_STEP = re.compile(r"^[A-Za-z][\w-]*?__(?=.)")  # scikit-learn's `num__horsepower`
 _JOINS = (r":", r"\*", r"_x_| x | ?× ?", r" ")

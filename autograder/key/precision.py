@@ -1,7 +1,7 @@
 """When two numbers are the same answer."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
 RELATIVE = 1e-6
@@ -10,6 +10,9 @@ P_SLACK = 1e-15
 """What `2 * (1 - cdf)` loses."""
 HUGE = 1e10
 """From here on a number stands for infinity, as one below an answer's floor stands for zero."""
+EPSILON = 2.2e-16
+LOOSEST = 2e-3
+ILL_CONDITIONED = 1e11
 
 
 class Match(IntEnum):
@@ -25,6 +28,11 @@ class Precision:
     digits: int = DIGITS
     printed: int | None = None
     """The decimals that statsmodels' `summary()` shows, which are enough even when they are fewer digits."""
+    relative: float = RELATIVE
+
+    def given_condition(self, condition: float) -> "Precision":
+        """With a term such as `I(weight**3)`, statsmodels itself is not right to six digits."""
+        return replace(self, relative=min(max(100 * EPSILON * condition, RELATIVE), LOOSEST))
 
     def unit(self, number: float) -> float:
         """The coarsest place to which this number may be rounded."""
@@ -44,10 +52,10 @@ class Precision:
         if math.isinf(value):
             return Match.NONE
         gap = abs(value - expected)
-        if gap <= RELATIVE * abs(expected) + slack:
+        if gap <= self.relative * abs(expected) + slack:
             return Match.EXACT
         # The student's own unrounded value may lie just across a rounding boundary from ours.
-        gap -= 1e-9 * abs(expected) + slack
+        gap -= (self.relative - RELATIVE + 1e-9) * abs(expected) + slack
         shown = last_place(value)
         if value and gap <= min(shown, self.unit(expected)) / 2:
             return Match.ROUNDED

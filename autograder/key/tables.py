@@ -16,12 +16,14 @@ from ..formula.rank import Floats
 from ..reference.fit import Fit
 from .graph import KEY_FILE, Change, Evaluator, Node, Rule, World
 from .kinds import Attempt, Kind, ModelChoice
-from .precision import P_SLACK, RELATIVE, Match, Precision, last_place
+from .precision import EPSILON, P_SLACK, Match, Precision, last_place
 
 Quantity = Literal["coef", "se", "t", "p", "interval"]
 
 NOISE = 1e-10
 """The rounding error allowed to a library's solver, as a share of the length of the response."""
+MAX_NOISE = 0.002
+"""However badly a design is scaled, its error may not pass this share of a standard error."""
 
 _ORDER = (
     "Your numbers are right but carry no labels, and are not in the order of the formula, so nobody can "
@@ -169,13 +171,14 @@ class TermTable(Kind):
     def _rows(self, value: Aligned, expected: Any, precision: Precision) -> list[Match]:
         fit, truth = value.fit, self._expected(expected, value.fit)
         slack = self._slack(fit)
+        free = np.flatnonzero(np.any(fit.solution.null, axis=1))
+        slack[free] = slack.max()  # a pseudo-inverse mixes the errors of all columns into the aliased ones
         matches = [
             min(precision.compare(mine, true, floor) for mine, true in zip(row, true_row, strict=True))
             for row, true_row, floor in zip(
                 value.values.tolist(), truth.tolist(), slack.tolist(), strict=True
             )
         ]
-        free = np.flatnonzero(np.any(fit.solution.null, axis=1))
         if len(free) and min(matches[row] for row in free) < Match.ROUNDED:
             if self.quantity == "coef":
                 solves = _solves(
@@ -192,7 +195,8 @@ class TermTable(Kind):
         """The absolute floor of each row, which is all that a value that is zero in theory can be held to."""
         if self.quantity == "p":
             return np.full(len(fit.design.names), P_SLACK)
-        noise = NOISE * float(np.linalg.norm(fit.design.response))
+        length = float(np.linalg.norm(fit.design.response))
+        noise = max(NOISE * length, min(EPSILON * fit.condition * length, MAX_NOISE * fit.rse))
         if self.quantity == "t":
             return np.full(len(fit.design.names), noise / fit.rse if fit.rse else 0)
         return noise * np.where(fit.design.matrix.any(axis=0), fit.unscaled_se.to_numpy(), 1)
@@ -202,7 +206,7 @@ def _solves(mine: Floats, truth: Floats, null: Floats, slack: Floats, precision:
     """Whether coefficients that are not identified differ from ours only in ways that leave the fit as it is."""
     if not np.all(np.abs(mine) < 1e100) or not np.isfinite(truth).all():
         return Match.NONE
-    exact = RELATIVE * np.abs(truth) + 1e-12 * np.abs(mine) + slack + 1e-30
+    exact = precision.relative * np.abs(truth) + 1e-12 * np.abs(mine) + slack + 1e-30
     rounding = np.array([min(last_place(x), precision.unit(x)) / 2 if x else 0 for x in mine.tolist()])
     for match, allowed in ((Match.EXACT, exact), (Match.ROUNDED, exact + rounding)):
         gaps, moves = (mine - truth) / allowed, null / allowed[:, None]

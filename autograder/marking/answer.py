@@ -10,9 +10,13 @@ from ..answers.plain import Plain
 from ..errors import Malformed
 from ..key.graph import Change, Evaluator, KeyFault, Node, World
 from ..key.kinds import Decision, Written
-from ..key.precision import Match, Precision
+from ..key.precision import ILL_CONDITIONED, Match, Precision
+from ..key.regression import Regression
+from ..reference.fit import Fit
 from .match import Hit, best_hit
 from .records import Mark, Outcome, Scheme
+
+_BADLY_SCALED = "The model's columns differ so much in scale that a library's rounding may have cost points."
 
 
 @dataclass(frozen=True)
@@ -71,6 +75,7 @@ class _Search:
         ]
         self.precision = scheme.precision(node.name)
         self.read: Any = None
+        self.condition = 1.0
 
     def run(self) -> Finding:
         name, form = self.node.name, self.kind.form
@@ -90,6 +95,8 @@ class _Search:
             if isinstance(parent.kind, Decision) and parent.name not in self.context.earlier:
                 message = f"`{name}` is marked on your `{parent.name}`, which is missing or cannot be used."
                 return Finding(self.mark(Outcome.MALFORMED, 0, message), self.read)
+        fits = (self.evaluator.value(n, self.base) for n in self.node.lineage if isinstance(n, Regression))
+        self.condition = max((fit.condition for fit in fits if isinstance(fit, Fit)), default=1)
         return self.correct() or self.follow_through() or self.known_mistake() or self.wrong()
 
     def mark(self, outcome: Outcome, share: float | None, message: str, mistake: str | None = None) -> Mark:
@@ -174,7 +181,9 @@ class _Search:
             return Finding(self.mark(Outcome.MALFORMED, 0, f"`{name}` {flaw}"), self.read)
         fault = self.kind.explain(hit.attempt.value, hit.expected, self.precision)
         mark = self.mark(Outcome.WRONG, 0, f"`{name}` {fault} {advice}".strip())
-        if self.kind.review:
+        if self.kind.rounds and self.condition > ILL_CONDITIONED:
+            mark = replace(mark, for_staff=_BADLY_SCALED)
+        elif self.kind.review:
             mark = replace(mark, for_staff=f"`{name}` got no points. {self.kind.review}")
         return self.found(mark, hit._replace(changes=hit.attempt.changes), self.scheme.key.follow_through)
 
@@ -189,6 +198,7 @@ class _Search:
         return Finding(mark, self.read, leads=tuple(leads))
 
     def best(self, changes: World, precision: Precision, strict: bool = False) -> Hit | None:
+        precision = precision.given_condition(self.condition)
         return best_hit(self.node, self.read, self.evaluator, self.base, changes, precision, strict)
 
 

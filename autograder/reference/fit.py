@@ -81,6 +81,11 @@ class Fit:
         kept = set(self.kept)
         return [name for index, name in enumerate(self.design.names) if index not in kept]
 
+    @cached_property
+    def condition(self) -> float:
+        """The condition number of the columns as they are scaled, which is what a solver by SVD suffers from."""
+        return float(np.linalg.norm(self.design.matrix) * np.linalg.norm(self.solution.root))
+
     @property
     def centred(self) -> bool:
         return self.design.has_intercept or self.always_centred
