@@ -58,8 +58,10 @@ def build(
 
 @app.command()
 def grade(
-    bundle: Annotated[Path, typer.Argument(help="The autograder.zip that `build` wrote.")],
-    submissions: Annotated[list[Path], typer.Argument(help="Notebooks, scripts, folders or zips.")],
+    bundle: Annotated[Path, typer.Argument(help="The autograder.zip that `build` wrote.", readable=False)],
+    submissions: Annotated[
+        list[Path], typer.Argument(help="Notebooks, scripts, folders or zips.", readable=False)
+    ],
     out: Annotated[Path, typer.Option(help="The folder for grades.csv and the feedback.")],
     jobs: Annotated[
         int | None, typer.Option(min=1, help="Submissions at once.", show_default="all cores")

@@ -1,10 +1,9 @@
-from pathlib import Path
-
 import pyreadr
 import pytest
 from hypothesis import HealthCheck, settings
 
-ROOT = Path(__file__).parent.parent
+from helpers import ROOT, autograder
+from autograder.bundle import read_bundle
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -23,3 +22,22 @@ def shared():
     if not (folder / "oracles/lm.json").exists():
         pytest.skip("needs ../shared, which holds course files that may not be redistributed")
     return folder
+
+
+@pytest.fixture(scope="session")
+def build(tmp_path_factory):
+    out = tmp_path_factory.mktemp("build")
+    autograder("build", "car_prices", "--out", out)
+    return out
+
+
+@pytest.fixture(scope="session")
+def scheme(build):
+    return read_bundle(build / "autograder.zip").scheme()
+
+
+@pytest.fixture(scope="session")
+def course_build(shared, tmp_path_factory):
+    out = tmp_path_factory.mktemp("course")
+    autograder("build", "car_prices", "--out", out, "--data", shared / "data/car_prices.rds")
+    return out

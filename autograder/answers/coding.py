@@ -5,6 +5,7 @@ full set of dummies, and the different ways of coding an interaction.
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice, product
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import FormulaError
-from ..formula.design import Column, Design, Values, column_name, column_term
+from ..formula.design import Column, Design, Values, column_term
 from ..formula.terms import term_name
 from .labels import MAX_MEANINGS, Labels
 from .tables import Table
@@ -137,22 +138,28 @@ def _completions(known: list[Column], count: int, design: Design) -> Iterator[li
 
 
 def _codings(design: Design) -> Iterator[tuple[Column, ...]]:
-    """R's coding, then the first and the last level in Python's order as baseline, then all dummies."""
+    """R's coding, then the first or last level dropped from each usual order of levels, then all dummies."""
     yield design.columns
     factors = {variable: values for variable, values in design.values.items() if values.levels}
     if not factors:
         return
-    for reverse in (False, True):
-        reordered = {
-            v: Values(n, tuple(sorted(levels, reverse=reverse))) for v, (n, levels) in factors.items()
-        }
-        columns = design.with_values(reordered).columns
-        place = {term: index for index, term in enumerate(dict.fromkeys(map(column_term, columns)))}
-        yield tuple(sorted(columns, key=lambda c: (place[column_term(c)], column_name(c[::-1]))))
+    for orders in zip(*map(_level_orders, factors.values()), strict=True):
+        yield design.with_values(
+            {v: Values(factors[v].numbers, o) for v, o in zip(factors, orders, strict=True)}
+        ).columns
     try:
         yield design.with_all_dummies().columns
     except FormulaError:
         return
+
+
+def _level_orders(values: Values) -> Iterator[tuple[str, ...]]:
+    """Sorted, as `unique()` finds them and as `value_counts()` ranks them. The baseline stands first."""
+    counts = Counter(values.levels[int(code)] for code in values.numbers)
+    counts.update(dict.fromkeys(values.levels, 0))
+    for order in (sorted(counts), list(counts), [level for level, _ in counts.most_common()]):
+        yield tuple(order)
+        yield (order[-1], *order[:-1])
 
 
 def _layouts(design: Design) -> Iterator[tuple[Column, ...]]:

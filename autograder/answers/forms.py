@@ -67,7 +67,7 @@ class NumberForm(Form):
         if self.above is not None and value < self.above:
             return f"is {value:.6g}, but it cannot be below {self.above:g}."
         if self.below is not None and value > self.below:
-            advice = " Give a proportion, not a percentage." if self.below == 1 and value <= 100 else ""
+            advice = " Is it a percentage, or another statistic?" if self.below == 1 and value <= 100 else ""
             return f"is {value:.6g}, but it cannot be above {self.below:g}.{advice}"
         return None
 
@@ -219,6 +219,10 @@ class TableForm(Form):
         design = context.earlier.get(self.model or "")
         if design and not any(readings(value, design)):
             return misfit(value, design)
+        if self.width == 2 and np.any((value.values == 0).sum(axis=1) == 1):
+            return (
+                "has a limit of exactly 0. Where `summary()` prints 0.000, assign the computed table instead."
+            )
         estimates = context.earlier.get(self.estimates or "")
         if self.width == 1 or not (estimates and estimates.labels and value.labels):
             return None

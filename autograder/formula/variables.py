@@ -7,6 +7,7 @@ survive `read_variable`, and `Variable.evaluate` interprets those itself.
 import ast
 import difflib
 import operator
+import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -27,13 +28,25 @@ TRANSFORMS: dict[str, Callable[..., Any]] = {
     "sqrt": np.sqrt,
     "square": np.square,
     "power": np.power,
+    "pow": np.power,
+    "cbrt": np.cbrt,
+    "reciprocal": np.reciprocal,
+    "maximum": np.maximum,
+    "minimum": np.minimum,
+    "pmax": np.maximum,
+    "pmin": np.minimum,
     "abs": np.abs,
     "sin": np.sin,
     "cos": np.cos,
     "mean": np.nanmean,
+    "median": np.nanmedian,
+    "std": np.nanstd,
+    "sd": lambda x: np.nanstd(x, ddof=1),
+    "scale": lambda x: (x - np.nanmean(x)) / np.nanstd(x, ddof=1),
     "center": lambda x: x - np.nanmean(x),
     "standardize": lambda x: (x - np.nanmean(x)) / np.nanstd(x),
 }
+_METHODS = {"mean": "mean", "median": "median", "std": "sd"}  # pandas divides by n - 1, and NumPy by n
 FACTORS = ("C", "factor", "as_factor", "relevel")
 OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,
@@ -163,6 +176,11 @@ def _column(name: str, columns: Collection[str]) -> ast.Name:
     if name not in columns:
         close = difflib.get_close_matches(name[:60], list(columns), n=1)
         advice = f" Did you mean `{close[0]}`?" if close else ""
+        if any(
+            re.fullmatch(rf"(?:log|ln|sqrt)_?{c}|{c}_?(?:log|sq|squared|2)", name)
+            for c in map(re.escape, columns)
+        ):
+            advice = " If you made it yourself, write its transform in the formula, as in `np.log(x)` or `I(x**2)`."
         raise FormulaError(f"The data has no column `{name[:60]}`.{advice}")
     return ast.Name(name if name.replace(".", "_").isidentifier() else f"`{name}`")
 
@@ -180,10 +198,15 @@ def _checked(node: ast.expr, columns: Collection[str]) -> ast.expr:
             return ast.Constant(value)
         case ast.Call(func=ast.Name(id="Q"), args=[ast.Constant(value=str() as name)], keywords=[]):
             return _column(name, columns)
-        case ast.Call(func=ast.Attribute(value=owner, attr="mean"), args=[], keywords=[]):
-            return ast.Call(ast.Name("mean"), [_checked(owner, columns)], [])
+        case ast.Call(func=ast.Attribute(value=owner, attr=method), args=[], keywords=[]) if (
+            method in _METHODS
+        ):
+            return ast.Call(ast.Name(_METHODS[method]), [_checked(owner, columns)], [])
+        case ast.Call(func=ast.Attribute(value=owner, attr="isin"), args=[ast.List(elts=items)], keywords=[]):
+            levels = ast.List([ast.Constant(_literal(item)) for item in items])
+            return ast.Compare(_checked(owner, columns), [ast.In()], [levels])
         case ast.Call(args=args, keywords=[]) if _function(node) in TRANSFORMS:
-            if len(args) == (2 if _function(node) == "power" else 1):
+            if len(args) == getattr(TRANSFORMS[_function(node)], "nin", 1):
                 return ast.Call(ast.Name(_function(node)), [_checked(arg, columns) for arg in args], [])
         case ast.BinOp(left=left, op=op, right=right) if type(op) in OPERATORS:
             return ast.BinOp(_checked(left, columns), op, _checked(right, columns))
@@ -218,6 +241,8 @@ def _evaluate(node: ast.expr, data: pd.DataFrame, text: bool = False) -> Any:
             return OPERATORS[type(op)](1.0 * _evaluate(left, data), 1.0 * _evaluate(right, data))
         case ast.UnaryOp(op=sign, operand=operand):
             return OPERATORS[type(sign)](1.0 * _evaluate(operand, data))
+        case ast.Compare(left=left, ops=[ast.In()], comparators=[ast.List(elts=items)]):
+            return pd.Series(_evaluate(left, data, True)).isin(map(_literal, items)).to_numpy()
         case ast.Compare(left=left, ops=[test], comparators=[right]):
             return OPERATORS[type(test)](_evaluate(left, data, True), _evaluate(right, data, True))
     raise TypeError("text where a number belongs")

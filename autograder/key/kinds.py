@@ -9,6 +9,7 @@ from ..answers.forms import ChoiceForm, Form, RegressorForm, member
 from ..answers.plain import capture
 from ..answers.scalars import unwrap
 from ..formula.design import Design
+from ..formula.variables import level_name
 from .graph import KEY_FILE, Evaluator, KeyFault, Node, World
 from .precision import Match, Precision
 
@@ -77,7 +78,7 @@ class Number(Kind):
             return Match.EXACT
         if isinstance(expected, int):  # a count is never rounded
             return Match.EXACT if abs(value - expected) < 1e-6 else Match.NONE
-        return precision.compare(value, expected, self.slack)
+        return precision.compare(value, expected, 0 if precision.diagnosing else self.slack)
 
     def degenerate(self, value: float) -> bool:
         return value in (0, 1) or not math.isfinite(value)
@@ -97,7 +98,9 @@ class Names(Kind):
 
     def explain(self, value: list[str | float], expected: Any, precision: Precision) -> str:
         extra, absent = _differences(value, expected, precision)
-        faults = [f"should not hold {', '.join(f'`{str(name)[:40]}`' for name in extra[:5])}"] * bool(extra)
+        faults = [f"should not hold {', '.join(f'`{level_name(name)[:40]}`' for name in extra[:5])}"] * bool(
+            extra
+        )
         faults += [f"lacks {absent} that belong{'s' * (absent == 1)} in it"] * bool(absent)
         return " and ".join(faults) + "."
 

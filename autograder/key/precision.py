@@ -29,6 +29,8 @@ class Precision:
     printed: int | None = None
     """The decimals that statsmodels' `summary()` shows, which are enough even when they are fewer digits."""
     relative: float = RELATIVE
+    diagnosing: bool = False
+    """That two p-values are both tiny is no evidence of a mistake, so a diagnosis gets no slack for them."""
 
     def given_condition(self, condition: float) -> "Precision":
         """With a term such as `I(weight**3)`, statsmodels itself is not right to six digits."""
@@ -37,12 +39,13 @@ class Precision:
     def unit(self, number: float) -> float:
         """The coarsest place to which this number may be rounded."""
         unit = 10.0 ** (math.floor(math.log10(abs(number))) - self.digits + 1) if number else 0.0
-        return unit if self.printed is None else max(unit, 10.0**-self.printed)
+        printed = 0 if self.printed is None else 10.0**-self.printed
+        return max(unit, printed) if abs(number) >= printed / 2 else unit  # what prints as 0.000 says nothing
 
     def round(self, number: float) -> float:
         if not math.isfinite(number) or not (unit := self.unit(number)):
             return number
-        return round(number, -round(math.log10(unit))) or float(f"{number:.{self.digits}g}")
+        return round(number, -round(math.log10(unit)))
 
     def compare(self, value: float, expected: float, slack: float = 0) -> Match:
         if math.isnan(expected) or math.isnan(value):
@@ -59,7 +62,8 @@ class Precision:
         shown = last_place(value)
         if value and gap <= min(shown, self.unit(expected)) / 2:
             return Match.ROUNDED
-        return Match.COARSE if gap <= shown / 2 else Match.NONE
+        guess = shown > 1 and abs(value) < 10 * shown  # such as 100 for 112
+        return Match.COARSE if gap <= shown / 2 and not guess else Match.NONE
 
 
 def last_place(number: float) -> float:

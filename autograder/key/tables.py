@@ -103,6 +103,8 @@ class TermTable(Kind):
         wrong = [label for label, match in zip(value.labels, rows, strict=True) if match < Match.ROUNDED]
         if len(wrong) == len(rows):
             return "is not right in any row."
+        if value.labels is value.fit.design.names:
+            return "is not right in every row, if its rows are in the formula's order. Labels would tell."
         return f"is not right for {', '.join(f'`{label[:60]}`' for label in wrong[:4])}{', ...' * (len(wrong) > 4)}."
 
     def as_answer(self, expected: Any, precision: Precision | None) -> Any:

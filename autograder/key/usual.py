@@ -5,6 +5,7 @@ another, as a student builds them by hand, so that one slip is charged once.
 """
 
 import math
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -29,6 +30,28 @@ def centred_without_an_intercept_column(fit: Fit) -> Fit | None:
     if design.has_intercept or not (design.formula.intercept or fit.with_ones().rank == fit.rank):
         return None
     return replace(fit, always_centred=True)
+
+
+def _refitted(fit: Fit, text: str, xor: bool = False) -> Fit:
+    return Fit(build_design(read_formula(text, list(fit.design.data.columns), xor=xor), fit.design.data))
+
+
+@fit.also
+def scaled_as_patsy_does(fit: Fit) -> Fit | None:
+    # R's `scale` divides by the sample's standard deviation, and patsy's by the population's.
+    text, count = re.subn(r"\bscale(?=\s*\()", "standardize", fit.design.formula.text)
+    return _refitted(fit, text) if count else None
+
+
+@fit.mistake
+def other_response(fit: Fit) -> Fit | None:
+    """This comes from a fit with another response than the formula's: one has a logarithm, and the other has
+    not."""
+    design = fit.design
+    logged = design.formula.response.name.startswith("log(")
+    if not logged and design.response.min() <= 0:
+        return None
+    return Fit(replace(design, response=np.exp(design.response) if logged else np.log(design.response)))
 
 
 @fit.mistake
@@ -63,10 +86,8 @@ for _start, _by_appearance in ((0, False), (1, False), (0, True), (1, True)):
 def caret_as_xor(fit: Fit) -> Fit | None:
     """In Python `^` is not a power: on whole numbers `I(x^2)` silently computes a bitwise XOR. Write
     `I(x**2)`."""
-    formula, data = fit.design.formula, fit.design.data
-    if "^" not in formula.text:
-        return None
-    return Fit(build_design(read_formula(formula.text, list(data.columns), xor=True), data))
+    text = fit.design.formula.text
+    return _refitted(fit, text, xor=True) if "^" in text else None
 
 
 @fit.mistake
@@ -176,6 +197,14 @@ def intercept_not_counted(rss: float, fit: Fit) -> float | None:
 
 
 @rse.mistake
+def aliased_columns_counted(rss: float, fit: Fit) -> float | None:
+    """You counted every column of X, but some are combinations of others, as when each level of a factor has a
+    dummy beside the intercept. Only independent columns use up degrees of freedom."""
+    columns = len(fit.design.columns)
+    return math.sqrt(rss / (fit.n - columns)) if fit.rank < columns < fit.n else None
+
+
+@rse.mistake
 def no_root(rse: float) -> float:
     """That is the residual variance (statsmodels' `scale`). RSE is its square root, in the units of y."""
     return rse**2
@@ -271,7 +300,8 @@ def normal_tails(t: pd.Series) -> pd.Series:
 
 @given
 def conf_int(coef: pd.Series, se: pd.Series, fit: Fit, level: float) -> pd.DataFrame:
-    """Each interval is the estimate ± t × SE, with the quantile of t on n − k degrees of freedom."""
+    """Each interval is the estimate ± t × SE, with the quantile of t on n − k degrees of freedom and the ordinary
+    standard errors, not robust ones."""
     return intervals(coef, se, t_quantile((1 + level) / 2, fit.df_residual))
 
 

@@ -134,13 +134,13 @@ class _Search:
 
     def known_mistake(self) -> Finding | None:
         """An exact match is the best evidence, then the truth rounded too far, then a rounded mistake."""
-        rounded = None
-        for leads in [(), *((lead,) for lead in self.leads)]:
+        rounded, diagnosing = None, replace(self.node.usual_precision, diagnosing=True)
+        for leads in [(), *((lead,) for lead in self.leads if lead.credit == 1)]:
             for mistake in self.mistakes():
                 strict = not leads and mistake.node is self.node
-                hit = self.best((*_joined(leads), mistake), self.node.usual_precision, strict)
+                hit = self.best((*_joined(leads), mistake), diagnosing, strict)
                 if hit and hit.accepted:
-                    finding = self.diagnosed(mistake.rule.name, self.hint(mistake), hit, leads)
+                    finding = self.diagnosed(mistake.rule.name, self.hint(mistake), hit)
                     if hit.match is Match.EXACT:
                         return finding
                     rounded = rounded or finding
@@ -150,7 +150,7 @@ class _Search:
         if hit and hit.match is Match.COARSE:
             hint = (
                 f"This is rounded too far. Keep at least {self.precision.digits} significant digits, "
-                "or assign the computed value without rounding it."
+                "or assign the computed value without rounding it. Where `summary()` prints 0.000, it hides them."
             )
             return self.diagnosed("rounded_too_far", hint, hit)
         return rounded
@@ -167,9 +167,8 @@ class _Search:
             return mistake.rule.words
         return f"The slip is in the `{mistake.node.name}` that you computed this from. {mistake.rule.words}"
 
-    def diagnosed(self, name: str, hint: str, hit: Hit, leads: Sequence[Lead] = ()) -> Finding:
-        credit = min((lead.credit for lead in leads), default=1)
-        return self.found(self.mark(Outcome.MISTAKE, 0, hint, name), hit, credit)
+    def diagnosed(self, name: str, hint: str, hit: Hit) -> Finding:
+        return self.found(self.mark(Outcome.MISTAKE, 0, hint, name), hit, 1)
 
     def wrong(self) -> Finding:
         name, advice = self.node.name, self.node.rule.words if self.node.rule else ""

@@ -29,14 +29,17 @@ def run_job(folder: Path, shell: Shell, confine: Callable[[Path], None]) -> NoRe
 
     record = _Record(job["names"], job["questions"], shell.user_ns)
     accommodate(scratch, job["data_name"], job["seed"], record.note)
-    shell.report_errors_to(record.error)
+    shell.report_failed_imports(record.error)
     _stand_in_for_otter(record, shell.user_ns)
     repair = Repair()
     skipped = set(job["skipped"])
     for record.step, source in enumerate(job["cells"]):
         if record.step not in skipped:
             sender.step(record.step)
-            shell.run(source)
+            error = shell.run(source)
+            repair.builtins()
+            if error is not None:
+                record.error(error)
             repair()
     final = {}
     for step, name in enumerate(job["names"], len(job["cells"])):

@@ -3,13 +3,14 @@
 import builtins
 import concurrent.futures
 import io
-import multiprocessing
+import multiprocessing.context
 import multiprocessing.dummy
 import os
 import random
 import re
 import subprocess
 import sys
+import threading
 import types
 from collections.abc import Callable
 from pathlib import Path
@@ -146,6 +147,8 @@ def _skip_installers() -> None:
 def _threads_for_processes() -> None:
     """A run is one process, so that its limits hold for all of it. Pools give the same results on threads."""
     vars(multiprocessing)["Pool"] = multiprocessing.dummy.Pool
+    for name in ("Lock", "RLock"):  # a lock between processes needs a file in /dev/shm
+        setattr(multiprocessing.context.BaseContext, name, staticmethod(getattr(threading, name)))
     vars(concurrent.futures)["ProcessPoolExecutor"] = concurrent.futures.ThreadPoolExecutor
 
 

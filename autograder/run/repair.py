@@ -16,14 +16,17 @@ _RECURSION = 3000
 
 class Repair:
     def __init__(self) -> None:
-        self.builtins = dict(vars(builtins))
+        self.names = dict(vars(builtins))
         modules = [vars(sys.modules[name]) for name in _WATCHED.split() if name in sys.modules]
         self.modules = [(module, dict(module)) for module in modules]
         self.streams: dict[str, Any] = {}
         self()
 
+    def builtins(self) -> None:
+        """Comes first: no other code can be trusted to run until it has."""
+        builtins.__dict__.update(self.names)
+
     def __call__(self) -> None:
-        builtins.__dict__.update(self.builtins)
         for module, before in self.modules:
             if len(module) < len(before) or not all(map(is_, module.values(), before.values())):
                 # `plt.title = "Prices"` is a slip. One function in place of another may be meant.

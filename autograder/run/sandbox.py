@@ -93,13 +93,14 @@ def restrict_server(libraries: list[Path], hidden: list[Path], root: Path) -> No
     installs = ("autograder", "*-packages/autograder", "python*/*-packages/autograder")
     hidden = hidden + [copy for folder in libraries for pattern in installs for copy in folder.glob(pattern)]
     rules = Landlock(strict=False).add_path_rule(*filter(Path.is_dir, libraries), access=AccessFs.READ_DIR)
-    _apply(rules, [path for folder in libraries for path in _around(folder, hidden)], root)
+    _apply(rules, [Path("/proc"), *(path for folder in libraries for path in _around(folder, hidden))], root)
 
 
 def restrict_files(libraries: list[Path], scratch: Path) -> None:
     from py_landlock import Landlock
 
-    _apply(Landlock(strict=False), libraries, scratch)
+    own = [Path(f"/proc/self/{name}") for name in ("maps", "stat", "statm", "status")]  # scikit-learn looks
+    _apply(Landlock(strict=False), libraries + own, scratch)
 
 
 def _around(path: Path, hidden: list[Path]) -> Iterator[Path]:
@@ -116,7 +117,7 @@ def _apply(rules: Any, readable: list[Path], writable: Path) -> None:
     from py_landlock import AccessFs
 
     for path in readable:
-        if os.access(path, os.F_OK):
+        if path.exists():
             rules.add_path_rule(path, access=AccessFs.READ_FILE | (AccessFs.READ_DIR if path.is_dir() else 0))
     rules.add_path_rule(os.devnull, access=AccessFs.READ_FILE | AccessFs.WRITE_FILE | AccessFs.TRUNCATE)
     rules.allow_read_write(writable).add_path_rule(writable, access=AccessFs.REFER).apply()

@@ -45,8 +45,6 @@ class _ForgiveImports(ast.NodeTransformer):
 
 
 class Shell(InteractiveShell):
-    on_error: Callable[[BaseException], None] = staticmethod(nothing)
-
     @classmethod
     def start(cls) -> "Shell":
         config = Config({"HistoryManager": {"enabled": False}})
@@ -55,18 +53,15 @@ class Shell(InteractiveShell):
         shell.display_formatter.active_types = []  # type: ignore[union-attr]
         return shell
 
-    def report_errors_to(self, on_error: Callable[[BaseException], None]) -> None:
-        self.on_error = on_error
+    def report_failed_imports(self, on_error: Callable[[BaseException], None]) -> None:
         setattr(builtins, _IMPORT_FAILED, lambda: on_error(sys.exception() or ImportError()))
 
-    def run(self, source: str) -> None:
+    def run(self, source: str) -> BaseException | None:
         try:
             result = self.run_cell(source, store_history=False)
-            error = result.error_before_exec or result.error_in_exec
         except BaseException as escaped:
-            error = escaped
-        if error is not None:
-            self.on_error(error)
+            return escaped
+        return result.error_in_exec if result.error_before_exec is None else result.error_before_exec
 
     def run_line_magic(self, magic_name: str, line: str, _stack_depth: int = 1) -> Any:
         if magic_name == "cd":
