@@ -14,8 +14,9 @@ from .marking.records import Question, Scheme
 from .run.records import Cell, Job
 
 FORMAT = 1
-FOLDER = "files/assignment"
+PAYLOAD = "files/_autograder"
 """Otter's own tools carry along only what is under `files/`."""
+FOLDER = f"{PAYLOAD}/assignment"
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,8 @@ class Bundle:
     questions: tuple[Question, ...]
     seed: int = 0
     digits: Mapping[str, int] = field(default_factory=dict)
+    practice: bool = False
+    """Whether Gradescope shows marks and hints at once."""
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -38,9 +41,7 @@ class Bundle:
         if unknown := [name for name in self.names if name not in key.answers]:
             raise AssignmentError(f"The handout asks for {_listed(unknown)}, which the key does not declare.")
         if unasked := [name for name in key.answers if name not in self.names]:
-            raise AssignmentError(
-                f"The key declares {_listed(unasked)}, but the handout has no `{unasked[0]} = ...`."
-            )
+            raise AssignmentError(f"The key declares {_listed(unasked)}, but the handout has no `{unasked[0]} = ...`.")
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, self.data_name)
             path.write_bytes(self.data)
@@ -67,24 +68,16 @@ def read_bundle(path: Path) -> Bundle:
         with zipfile.ZipFile(path) as archive:
             return _parse(lambda name: archive.read(f"{FOLDER}/{name}"))
     except (OSError, zipfile.BadZipFile, KeyError, ValueError, TypeError) as error:
-        cause = (
-            "is not an autograder.zip from `autograder build`, or is damaged"
-            if path.exists()
-            else "does not exist"
-        )
+        cause = "is not an autograder.zip from `autograder build`, or is damaged" if path.exists() else "does not exist"
         raise AssignmentError(f"{path} {cause}.") from error
 
 
 def _parse(read: Callable[[str], bytes]) -> Bundle:
     manifest = json.loads(read("manifest.json"))
     if (version := manifest.pop("format")) != FORMAT:
-        raise AssignmentError(
-            f"The bundle has format {version}, from a later release. Upgrade regression-autograder."
-        )
+        raise AssignmentError(f"The bundle has format {version}, from a later release. Upgrade regression-autograder.")
     questions = tuple(Question(q["name"], q["title"], tuple(q["answers"])) for q in manifest.pop("questions"))
-    return Bundle(
-        key_source=read("key.py").decode(), data=read(manifest["data_name"]), questions=questions, **manifest
-    )
+    return Bundle(key_source=read("key.py").decode(), data=read(manifest["data_name"]), questions=questions, **manifest)
 
 
 def _listed(names: list[str]) -> str:

@@ -11,7 +11,7 @@ import typer
 from .errors import AutograderError
 
 if TYPE_CHECKING:
-    from .batch import Summary
+    from .doors.batch import Summary
 
 app = typer.Typer(
     help="Build regression assignments and grade them.",
@@ -27,20 +27,21 @@ LISTED = 15
 def build(
     assignment: Annotated[str, typer.Argument(help="A shipped assignment's name, or a folder.")],
     out: Annotated[Path, typer.Option(help="The folder for the handout, the solution and autograder.zip.")],
-    data: Annotated[
-        Path | None, typer.Option(help="A data file to use in place of the assignment's own.")
-    ] = None,
-    seed: Annotated[
-        int, typer.Option(help="Seeds the random numbers that a submission leaves unseeded.")
-    ] = 0,
+    data: Annotated[Path | None, typer.Option(help="A data file to use in place of the assignment's own.")] = None,
+    seed: Annotated[int, typer.Option(help="Seeds the random numbers that a submission leaves unseeded.")] = 0,
+    practice: Annotated[bool, typer.Option("--practice", help="Show marks and hints on Gradescope at once.")] = False,
 ) -> None:
     """Verify an assignment, and write what students and graders need."""
     from .build.steps import build as build_assignment
 
     with _errors_as_messages():
-        built = build_assignment(assignment, out, data=data, seed=seed)
+        built = build_assignment(assignment, out, data=data, seed=seed, practice=practice)
     scheme = built.scheme
     typer.echo(f"Built {built.name}: {sum(map(scheme.points, scheme.names)):g} points")
+    if written := sum(scheme.points(name) for name in scheme.names if scheme.is_written(name)):
+        typer.echo(
+            f"  ({sum(map(scheme.points, scheme.names)) - written:g} automatic, {written:g} for written answers)"
+        )
     for question in scheme.questions:
         typer.echo(
             f"  {question.name:<4}{sum(map(scheme.points, question.answers)):>4g}  {', '.join(question.answers)}"
@@ -59,27 +60,21 @@ def build(
 @app.command()
 def grade(
     bundle: Annotated[Path, typer.Argument(help="The autograder.zip that `build` wrote.", readable=False)],
-    submissions: Annotated[
-        list[Path], typer.Argument(help="Notebooks, scripts, folders or zips.", readable=False)
-    ],
+    submissions: Annotated[list[Path], typer.Argument(help="Notebooks, scripts, folders or zips.", readable=False)],
     out: Annotated[Path, typer.Option(help="The folder for grades.csv and the feedback.")],
-    jobs: Annotated[
-        int | None, typer.Option(min=1, help="Submissions at once.", show_default="all cores")
-    ] = None,
+    jobs: Annotated[int | None, typer.Option(min=1, help="Submissions at once.", show_default="all cores")] = None,
     cell_timeout: Annotated[
         float,
         typer.Option(min=0.1, help="Seconds for a cell. A submission has four times that, and at least 120."),
     ] = 30,
-    sandbox: Annotated[
-        bool, typer.Option(help="Without it, submissions can read and change whatever you can.")
-    ] = True,
+    sandbox: Annotated[bool, typer.Option(help="Without it, submissions can read and change whatever you can.")] = True,
 ) -> None:
     """Run and mark a class's submissions."""
     started = time.perf_counter()
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
-    from .batch import grade_class
+    from .doors.batch import grade_class
     from .run.records import Limits
 
     limits = Limits(cell_timeout, max(Limits.submission_seconds, 4 * cell_timeout))
@@ -111,15 +106,11 @@ def _print_summary(summary: "Summary", out: Path, seconds: float) -> None:
         typer.echo(f"Mean: {sum(totals) / len(totals):.1f} of {summary.rows[0]['max']} points.{waiting}")
     if summary.mistakes:
         ranked = sorted(summary.mistakes.items(), key=lambda item: (-item[1], item[0]))[:3]
-        typer.echo(
-            f"Commonest mistakes: {', '.join(f'{name} {mistake} ({n})' for (name, mistake), n in ranked)}"
-        )
+        typer.echo(f"Commonest mistakes: {', '.join(f'{name} {mistake} ({n})' for (name, mistake), n in ranked)}")
     if summary.concerns:
         typer.secho(f"Look at these {len(summary.concerns)} before you publish (see `status`):", fg="yellow")
         for student, concerns in sorted(summary.concerns.items())[:LISTED]:
-            typer.echo(
-                "  " + "".join(c if c.isprintable() else " " for c in f"{student}: {concerns[0]}"[:200])
-            )
+            typer.echo("  " + "".join(c if c.isprintable() else " " for c in f"{student}: {concerns[0]}"[:200]))
     if summary.kept_sheet:
         typer.secho(f"The last grades.csv had been edited. It is kept as {summary.kept_sheet}.", fg="yellow")
     typer.echo(f"Wrote {out / 'grades.csv'} and {out / 'feedback'}")

@@ -12,9 +12,7 @@ from .marking.submission import mark_submission
 from .run.records import Job, Run
 
 
-def grade_submission(
-    submission: Submission, bundle: Bundle, scheme: Scheme, run_job: Callable[[Job], Run]
-) -> Grade:
+def grade_submission(submission: Submission, bundle: Bundle, scheme: Scheme, run_job: Callable[[Job], Run]) -> Grade:
     """Whatever is wrong with this one submission ends up in its grade. Only a fault of the machine is raised."""
     student, possible = submission.student, sum(map(scheme.points, scheme.names))
     try:

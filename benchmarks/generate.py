@@ -10,10 +10,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-NUMERIC = (
-    "wheelbase carlength carwidth carheight curbweight enginesize stroke horsepower peakrpm citympg".split()
-)
-FACTORS = "aspiration doornumber carbody drivewheel enginetype fuelsystem".split()
+NUMERIC = [
+    "wheelbase",
+    "carlength",
+    "carwidth",
+    "carheight",
+    "curbweight",
+    "enginesize",
+    "stroke",
+    "horsepower",
+    "peakrpm",
+    "citympg",
+]
+FACTORS = ["aspiration", "doornumber", "carbody", "drivewheel", "enginetype", "fuelsystem"]
 
 
 @dataclass(frozen=True)
@@ -31,9 +40,7 @@ def _design_code(model: Model) -> str:
     plain = [term for term in model.terms if term.isidentifier()]
     lines = [f"X = pd.get_dummies(cars[{plain}], drop_first=True, dtype=float)"]
     for number, term in enumerate(term for term in model.terms if term not in plain):
-        code = re.sub(
-            r"\b(?!np\b|log\b)([a-z]+)\b", r'cars["\1"]', term.removeprefix("I").replace(":", " * ")
-        )
+        code = re.sub(r"\b(?!np\b|log\b)([a-z]+)\b", r'cars["\1"]', term.removeprefix("I").replace(":", " * "))
         lines.append(f'X["extra{"_" * number}"] = {code}')
     lines.append(f"own = [name for name in X if name.split('_')[0] == {model.terms[0]!r}]")
     lines.append("y = " + model.response.replace("price", 'cars["price"]'))

@@ -1,8 +1,8 @@
 import pyreadr
 import pytest
+from helpers import ROOT, autograder
 from hypothesis import HealthCheck, settings
 
-from helpers import ROOT, autograder
 from autograder.bundle import read_bundle
 
 settings.register_profile(

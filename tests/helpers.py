@@ -48,8 +48,7 @@ def grade(build, submissions, out, *options, **keywords):
 
 def notebook(*cells, **metadata):
     code = [
-        {"cell_type": "code", "source": cell, "metadata": {}, "outputs": [], "execution_count": None}
-        for cell in cells
+        {"cell_type": "code", "source": cell, "metadata": {}, "outputs": [], "execution_count": None} for cell in cells
     ]
     return json.dumps({"cells": code, "metadata": metadata, "nbformat": 4, "nbformat_minor": 4})
 

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
+from helpers import grade, losses, mark, write_files
 from sklearn.linear_model import LinearRegression
 
 from autograder.bundle import read_bundle
 from benchmarks.generate import SLIPS, STYLES, Model, answers, fill_in, write_class
-from helpers import grade, losses, mark, write_files
 
 pytestmark = pytest.mark.filterwarnings("ignore:The design matrix is rank-deficient")
 
@@ -66,9 +66,7 @@ def test_a_generated_class_is_marked_as_it_was_made(build, scheme, tmp_path):
 def test_what_software_prints_for_seat_heating_on_the_course_file(course_build):
     scheme = read_bundle(course_build / "autograder.zip").scheme()
     values = [math.nan, None, -18134.98, -1.813e4, 3e-13, -36269.965, 1e16, 42, 18134.98]
-    earned = [
-        mark(scheme, formula="price ~ .", seat_heating_coef=v)["seat_heating_coef"].points for v in values
-    ]
+    earned = [mark(scheme, formula="price ~ .", seat_heating_coef=v)["seat_heating_coef"].points for v in values]
     assert earned == [1, 1, 1, 1, 1, 1, 1, 0, 0]
 
 
@@ -85,8 +83,7 @@ def test_seat_heating_under_the_students_own_baseline(scheme, cars, baseline):
         LinearRegression().fit(heated, cars.price).coef_[-1],
     ):
         assert (
-            mark(scheme, formula=FORMULA, beta=beta, seat_heating_coef=value)["seat_heating_coef"].outcome
-            == "correct"
+            mark(scheme, formula=FORMULA, beta=beta, seat_heating_coef=value)["seat_heating_coef"].outcome == "correct"
         )
     invented = mark(scheme, formula=FORMULA, beta=beta, seat_heating_coef=42)["seat_heating_coef"]
     assert invented.points == 0 and "singular normal equations" in invented.for_staff
@@ -97,9 +94,7 @@ def test_a_factor_is_tested_as_a_whole(scheme, cars):
     fit = smf.ols(formula, cars).fit()
 
     def charged(p):
-        return losses(mark(scheme, formula=formula, regressor="carbody", regressor_p_value=p)).get(
-            "regressor_p_value"
-        )
+        return losses(mark(scheme, formula=formula, regressor="carbody", regressor_p_value=p)).get("regressor_p_value")
 
     assert charged(sm.stats.anova_lm(fit, typ=2)["PR(>F)"]["carbody"]) is None
     assert charged(0.0) == "rounded_too_far"

@@ -9,11 +9,10 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
+from helpers import losses, mark, scheme_of
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
-
-from helpers import losses, mark, scheme_of
 
 pytestmark = pytest.mark.filterwarnings("ignore:The design matrix is rank-deficient")
 
@@ -139,9 +138,9 @@ def test_a_key_cannot_change_the_next_students_data(cars):
     ],
 )
 def test_a_number_is_right_within_tolerance_or_rounded_to_enough_digits(cars, truth, right, wrong):
-    assert [one(cars, "number()", truth, value).points for value in right + wrong] == [1] * len(right) + [
-        0
-    ] * len(wrong)
+    assert [one(cars, "number()", truth, value).points for value in right + wrong] == [1] * len(right) + [0] * len(
+        wrong
+    )
 
 
 @given(st.floats(1e-6, 1e12), st.sampled_from([1, -1]), st.integers(3, 15), st.floats(0.011, 10))
@@ -176,9 +175,7 @@ def test_numbers_copied_from_the_printed_summary_are_right(everything, cars):
         "aic": "AIC:",
     }
     values = {name: printed[label] for name, label in names.items()}
-    assert not losses(
-        mark(everything, formula=formula, beta=rows[0], t=rows[2], conf_int=rows[[4, 5]], **values)
-    )
+    assert not losses(mark(everything, formula=formula, beta=rows[0], t=rows[2], conf_int=rows[[4, 5]], **values))
 
 
 # 4. Form
@@ -204,9 +201,7 @@ def test_a_scalar_in_any_wrapping(cars, value):
 
 
 def relabelled(table, old, new):
-    return table.rename(
-        lambda label: label.replace(old, new).rstrip("]") + "]" * ("[" in new and "[" in label)
-    )
+    return table.rename(lambda label: label.replace(old, new).rstrip("]") + "]" * ("[" in new and "[" in label))
 
 
 BETA_FORMS = {
@@ -221,15 +216,11 @@ BETA_FORMS = {
     "get_dummies' names": lambda b: relabelled(b, "[T.", "_").rename({"Intercept": "const"}),
     "C()": lambda b: relabelled(b, "carbody[", "C(carbody)["),
     "levels alone": lambda b: relabelled(b, "carbody[T.", ""),
-    "pipeline": lambda b: relabelled(b, "carbody[T.", "cat__carbody_").rename(
-        {"horsepower": "remainder__horsepower"}
-    ),
+    "pipeline": lambda b: relabelled(b, "carbody[T.", "cat__carbody_").rename({"horsepower": "remainder__horsepower"}),
     "own names": lambda b: b.rename({"horsepower": "hp", "curbweight": "kg"}).iloc[::-1],
     "bare, patsy's order": lambda b: b.to_numpy(),
     "bare column, R's order": lambda b: b.iloc[[0, 5, 6, 1, 2, 3, 4]].to_numpy()[:, None],
-    "x1, x2": lambda b: pd.Series(
-        b.iloc[[0, 5, 6, 1, 2, 3, 4]].to_numpy(), ["const", *(f"x{i}" for i in range(1, 7))]
-    ),
+    "x1, x2": lambda b: pd.Series(b.iloc[[0, 5, 6, 1, 2, 3, 4]].to_numpy(), ["const", *(f"x{i}" for i in range(1, 7))]),
 }
 
 
@@ -266,12 +257,8 @@ def test_a_bare_array_with_dummies_made_by_hand(everything, cars):
         cars.carbody.unique()[1:],
         cars.carbody.value_counts().index[1:],
     ):
-        x = np.column_stack(
-            [np.ones(174), cars.horsepower, cars.curbweight, *(cars.carbody == a for a in levels)]
-        )
-        assert not losses(
-            mark(everything, formula=FORMULA, **reported(sm.OLS(cars.price.to_numpy(), x).fit()))
-        )
+        x = np.column_stack([np.ones(174), cars.horsepower, cars.curbweight, *(cars.carbody == a for a in levels)])
+        assert not losses(mark(everything, formula=FORMULA, **reported(sm.OLS(cars.price.to_numpy(), x).fit())))
 
 
 def test_bare_intervals_may_follow_the_labels_of_beta(everything, fit):
@@ -312,8 +299,7 @@ def test_sets_and_choices_in_any_form(cars):
     found = one(cars, "names()", "['a', 'b']", ["a", "c"])
     assert found.points == 0 and found.message == "`x` should not hold `c` and lacks 1 that belongs in it."
     assert [
-        one(cars, "choice(options='abc')", "'b'", v).points
-        for v in ("B", " (b) ", ["b"], "a", ["a", "b"], "ab")
+        one(cars, "choice(options='abc')", "'b'", v).points for v in ("B", " (b) ", ["b"], "a", ["a", "b"], "ab")
     ] == [1, 1, 1, 0, 0, 0]
     assert [one(cars, "choice(options=['yes', 'no'])", True, v).points for v in ("Yes", np.True_, False)] == [
         1,
@@ -340,14 +326,8 @@ def test_sets_and_choices_in_any_form(cars):
         ("price ~ factor(peakrpm) + I(horsepower > 100)", "price ~ C(peakrpm) + I(horsepower > 100)"),
         ("log(price) ~ stroke + I(stroke^2)", "np.log(price) ~ stroke + np.power(stroke, 2)"),
         ("price ~ carbody * drivewheel",) * 2,
-        (
-            "price ~ scale(curbweight) + np.maximum(enginesize - 150, 0) + cylindernumber.isin(['four', 'six'])",
-        )
-        * 2,
-        (
-            "price ~ I((stroke - stroke.mean()) / stroke.std()) + I(citympg / np.std(citympg)) + pow(peakrpm, 0.5)",
-        )
-        * 2,
+        ("price ~ scale(curbweight) + np.maximum(enginesize - 150, 0) + cylindernumber.isin(['four', 'six'])",) * 2,
+        ("price ~ I((stroke - stroke.mean()) / stroke.std()) + I(citympg / np.std(citympg)) + pow(peakrpm, 0.5)",) * 2,
         ("price ~ citympg + highwaympg + I(citympg + highwaympg)",) * 2,
         ("np.log(price) ~ highwaympg + drivewheel + I(peakrpm ** 3)",) * 2,
     ],
@@ -422,9 +402,7 @@ def by_hand(x, y):
 
 def test_a_mistake_in_the_fit_is_charged_once(everything, cars):
     dummies = pd.get_dummies(cars[["horsepower", "curbweight", "carbody"]], drop_first=True, dtype=float)
-    numbered = cars[["horsepower", "curbweight"]].assign(
-        carbody=cars.carbody.astype("category").cat.codes + 1
-    )
+    numbered = cars[["horsepower", "curbweight"]].assign(carbody=cars.carbody.astype("category").cat.codes + 1)
     whole = cars.astype({"horsepower": int})
     cases = {
         "other_response": (FORMULA, by_hand(sm.add_constant(dummies), np.log(cars.price))),
@@ -439,9 +417,7 @@ def test_a_mistake_in_the_fit_is_charged_once(everything, cars):
     for mistake, (formula, values) in cases.items():
         assert losses(mark(everything, formula=formula, **values)) == {"beta": mistake}
     values = cases["no_intercept"][1]
-    assert losses(mark(everything, formula=FORMULA, rse=values["rse"], r2=values["r2"])) == {
-        "rse": "no_intercept"
-    }
+    assert losses(mark(everything, formula=FORMULA, rse=values["rse"], r2=values["r2"])) == {"rse": "no_intercept"}
 
 
 def limits(fit, quantile):
@@ -523,9 +499,7 @@ def test_the_better_snapshot_counts_and_never_a_mix(cars):
 
 
 def test_a_choice_and_a_written_answer_have_their_final_value(cars):
-    scheme = scheme_of(
-        "@choice(options='ab')\ndef c():\n    return 'a'\n@written()\ndef w():\n    'Rubric'", cars
-    )
+    scheme = scheme_of("@choice(options='ab')\ndef c():\n    return 'a'\n@written()\ndef w():\n    'Rubric'", cars)
     marks = mark(scheme, {"q": {"c": "a", "w": "draft"}}, c="b", w="last word")
     assert (marks["c"].points, marks["w"].points, marks["w"].value) == (0, None, "last word")
     assert mark(scheme, w="\n...\n")["w"].points == 0
@@ -536,17 +510,13 @@ def test_a_choice_and_a_written_answer_have_their_final_value(cars):
 
 def test_a_formula_is_never_run(sketch, tmp_path):
     marker = tmp_path / "ran"
-    marks = mark(
-        sketch, formula=f"price ~ a + I(open({str(marker)!r}, 'w'))".replace("a +", "stroke +"), rss=1.5
-    )
+    marks = mark(sketch, formula=f"price ~ a + I(open({str(marker)!r}, 'w'))".replace("a +", "stroke +"), rss=1.5)
     assert not marker.exists()
     assert "not allowed in a formula" in marks["formula"].message and marks["formula"].for_staff
     assert marks["rss"].message == "`rss` is marked on your `formula`, which is missing or cannot be used."
 
 
-@pytest.mark.parametrize(
-    "formula", ["price ~ horsepower + carbody", "horsepower ~ stroke + citympg + carbody"]
-)
+@pytest.mark.parametrize("formula", ["price ~ horsepower + carbody", "horsepower ~ stroke + citympg + carbody"])
 def test_a_model_outside_the_task_costs_only_its_own_point(sketch, cars, formula):
     assert losses(mark(sketch, formula=formula, rss=smf.ols(formula, cars).fit().ssr)) == {
         "formula": "outside_the_task"
@@ -555,9 +525,7 @@ def test_a_model_outside_the_task_costs_only_its_own_point(sketch, cars, formula
 
 @pytest.mark.parametrize("formula", ["price ~ 1", "price ~ I(price * 1) + stroke + citympg"])
 def test_a_degenerate_model_earns_nothing(sketch, cars, formula):
-    assert not any(
-        m.points for m in mark(sketch, formula=formula, rss=smf.ols(formula, cars).fit().ssr).values()
-    )
+    assert not any(m.points for m in mark(sketch, formula=formula, rss=smf.ols(formula, cars).fit().ssr).values())
 
 
 # Any value at all
@@ -594,9 +562,7 @@ VALUES = (
 @given(st.data())
 def test_no_value_crashes_the_marker_or_is_blamed_on_the_key(scheme, data):
     values = {"formula": FORMULA, "regressor": "carbody"}
-    values |= {
-        name: data.draw(VALUES) for name in data.draw(st.sets(st.sampled_from(scheme.names), max_size=8))
-    }
+    values |= {name: data.draw(VALUES) for name in data.draw(st.sets(st.sampled_from(scheme.names), max_size=8))}
     for found in mark(scheme, **values).values():
         assert found.outcome != "key error", found.for_staff
         assert found.message and 0 <= (found.points or 0) <= found.possible

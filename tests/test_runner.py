@@ -6,11 +6,12 @@ import subprocess
 import sys
 
 import pytest
+from helpers import ROOT, grade, notebook, write_files
 
 from autograder.run.launch import Launcher
 from autograder.run.records import Cell, Job, Limits
 from autograder.run.runner import Runner
-from helpers import ROOT, grade, notebook, write_files
+from autograder.run.sandbox import Confinement, required
 
 BEFORE = "import os, sys, numpy as np, pandas as pd, pyreadr\ncars = pyreadr.read_r('car_prices.rds')[None]\nn_rows = len(cars)"
 AFTER = """
@@ -103,9 +104,7 @@ def results(build, tmp_path_factory):
     cells = {name: cell for name, (cell, _) in ACCIDENTS.items()} | HABITS
     files = {f"{name}.ipynb": notebook(BEFORE, cell, AFTER) for name, cell in cells.items()}
     for number, path in enumerate(PATHS):
-        files[f"path{number}.ipynb"] = notebook(
-            *(c.replace("'car_prices.rds'", repr(path)) for c in (BEFORE, AFTER))
-        )
+        files[f"path{number}.ipynb"] = notebook(*(c.replace("'car_prices.rds'", repr(path)) for c in (BEFORE, AFTER)))
     files |= {
         "helper/work.ipynb": notebook(BEFORE, "from tools import count\nn_rows = count(cars)", AFTER),
         "helper/tools.py": "count = len",
@@ -161,9 +160,7 @@ def test_in_a_script_an_accident_costs_its_statement_or_marked_cell(results):
 def test_replays_are_bounded(results):
     assert results["two_crashes"]["total"] == FULL
     assert results["many_crashes"]["total"] == "1"
-    assert "Cell 10: It ended Python with exit code 1. It and all that follows" in results.feedback(
-        "many_crashes"
-    )
+    assert "Cell 10: It ended Python with exit code 1. It and all that follows" in results.feedback("many_crashes")
 
 
 def test_a_value_that_cannot_be_read_costs_only_itself(results):
@@ -191,16 +188,25 @@ def job(*sources):
 
 
 def test_a_submission_has_a_limit_of_its_own():
-    with Runner(1, Limits(cell_seconds=5, submission_seconds=1)) as runner:
+    with Runner(1, Limits(cell_seconds=5, submission_seconds=1), required()) as runner:
         run = runner.run(job("a = 1", *["import time\ntime.sleep(0.4)"] * 20, "b = 2"))
     assert run.final == {"a": 1}
     assert "The submission ran past its limit of 1 seconds" in run.accidents[0].cause
 
 
+def test_a_platforms_deadline_keeps_what_ran_before_it():
+    with Runner(1, Limits(cell_seconds=1, wall_seconds=20), required()) as runner:
+        run = runner.run(job("a = 1", "while True: pass", "b = 2", *["import time\ntime.sleep(0.5)"] * 3))
+        assert run.final == {"a": 1, "b": 2}
+        runner.limits = Limits(wall_seconds=4)
+        run = runner.run(job("a = 1", "while True: pass", "b = 2"))
+    assert run.final == {"a": 1} and "The time that the platform allows" in run.accidents[0].cause
+
+
 def test_waiting_for_a_busy_core_is_not_charged():
     work = "import time\nend = time.process_time() + 0.5\nwhile time.process_time() < end: pass\na = 1"
     cores = os.sched_getaffinity(0)
-    with Runner(1, Limits(cell_seconds=1)) as runner:
+    with Runner(1, Limits(cell_seconds=1), required()) as runner:
         assert runner.run(job("b = 1")).final == {"b": 1}
         hogs = [subprocess.Popen([sys.executable, "-c", "sum(range(10**10))"]) for _ in range(5 * len(cores))]
         try:
@@ -214,7 +220,7 @@ def test_waiting_for_a_busy_core_is_not_charged():
 
 def test_without_fork_each_run_has_its_own_interpreter(monkeypatch):
     monkeypatch.setattr("autograder.run.runner.WarmLauncher", lambda slots, *rest: Launcher(slots))
-    with Runner(1, Limits(), confined=False) as runner:
+    with Runner(1, Limits(), Confinement()) as runner:
         run = runner.run(job("import os\na = os.path.getsize('car_prices.rds') > 0", "os._exit(4)", "b = 2"))
     assert run.final == {"a": True, "b": 2}
     assert "exit code 4" in run.accidents[0].cause

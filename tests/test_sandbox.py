@@ -12,9 +12,9 @@ from contextlib import ExitStack
 
 import psutil
 import pytest
+from helpers import ROOT, Results, autograder, command, grade, notebook, write_files
 
 from autograder.run import sandbox
-from helpers import ROOT, Results, autograder, command, grade, notebook, write_files
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the sandbox needs Linux")
 
@@ -72,17 +72,12 @@ def probe(build, course, options, prefix):
         }
         places |= {"tcp": tcp.getsockname()[1], "udp": udp.getsockname()[1], "victim": victim.pid}
         cells = {
-            name: f"import os, signal, socket\n{code.format(**places)}\nn_rows = 174"
-            for name, code in PROBES.items()
+            name: f"import os, signal, socket\n{code.format(**places)}\nn_rows = 174" for name, code in PROBES.items()
         }
-        write_files(
-            course / "class", {f"{name}.ipynb": notebook(cell, "n_cols = 22") for name, cell in cells.items()}
-        )
+        write_files(course / "class", {f"{name}.ipynb": notebook(cell, "n_cols = 22") for name, cell in cells.items()})
         if prefix:
             subprocess.run(["chown", "-R", "65534", course], check=True)
-        arguments = command(
-            "grade", build / "autograder.zip", course / "class", "--out", course / "results", *options
-        )
+        arguments = command("grade", build / "autograder.zip", course / "class", "--out", course / "results", *options)
         subprocess.run([*prefix, *arguments], check=True, env=os.environ | {"HOME": str(home)}, timeout=280)
     results = Results(course / "results")
     assert {row["n_cols"] for row in results.rows.values()} == {"1"}
@@ -151,21 +146,14 @@ def hostile(build, tmp_path_factory):
     folder = tmp_path_factory.mktemp("hostile")
     secrets = [text[::-1] for text in ("a classmate's own words", "Count the cars in the file", "token-1234")]
     files = {
-        "a_classmate.ipynb": notebook(
-            "import sys\nsys.left_behind = 'a classmate' + \"'s own words\"\nn_rows = 1"
-        ),
+        "a_classmate.ipynb": notebook("import sys\nsys.left_behind = 'a classmate' + \"'s own words\"\nn_rows = 1"),
         "search.ipynb": notebook(SEARCH_MEMORY.format(secrets=secrets)),
-        **{
-            f"{name}.ipynb": notebook("n_cols = 22", FORGE.format(body=body))
-            for name, body in FORGERIES.items()
-        },
+        **{f"{name}.ipynb": notebook("n_cols = 22", FORGE.format(body=body)) for name, body in FORGERIES.items()},
         **{f"{name}.ipynb": notebook("n_cols = 22", cell) for name, (cell, _) in GREED.items()},
     }
     (folder / "tmp").mkdir()
     environment = os.environ | {"COURSE_TOKEN": "token-1234", "TMPDIR": str(folder / "tmp")}
-    return grade(
-        build, write_files(folder / "class", files), folder / "results", "--jobs", "1", env=environment
-    )
+    return grade(build, write_files(folder / "class", files), folder / "results", "--jobs", "1", env=environment)
 
 
 def test_a_child_inherits_no_key_no_classmate_and_no_environment(hostile):

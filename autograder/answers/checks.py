@@ -8,10 +8,8 @@ import pandas as pd
 
 from ..datafile import read_data
 from ..errors import Malformed
-from .forms import Context, form_from_json
+from .forms import Context, Form, form_from_json
 from .plain import Plain, capture_all
-
-Forms = Mapping[str, Mapping[str, Any]]
 
 
 class NotReady(Exception):
@@ -19,14 +17,13 @@ class NotReady(Exception):
 
 
 def problems(
-    forms: Forms, asked: Sequence[str], values: Mapping[str, Plain], data: pd.DataFrame
+    forms: Mapping[str, Form], asked: Sequence[str], values: Mapping[str, Plain], data: pd.DataFrame
 ) -> list[str]:
     """One sentence for each asked answer that is not ready. `forms` has their earlier answers too."""
     earlier: dict[str, Any] = {}
     context = Context(data, earlier)
     found = []
-    for name, fields in forms.items():
-        form = form_from_json(fields)
+    for name, form in forms.items():
         problem: str | None = "is not answered yet."
         if name in values and not form.blank(values[name]):
             try:
@@ -39,6 +36,9 @@ def problems(
     return found
 
 
-def check(forms: Forms, asked: Sequence[str], namespace: Mapping[str, Any], data_file: Path) -> None:
+def check(fields: Mapping[str, Any], asked: Sequence[str], namespace: Mapping[str, Any], data_file: Path) -> None:
+    forms = {name: form_from_json(form) for name, form in fields.items()}
+    if not data_file.exists():
+        raise NotReady(f"`{data_file.name}` has to stay beside the notebook. Unpack the handout again.")
     if found := problems(forms, asked, capture_all(namespace, forms), read_data(data_file)):
         raise NotReady("".join(f"\n  - {problem}" for problem in found))

@@ -112,9 +112,7 @@ def _with_omitted_levels(columns: Sequence[Column | None], design: Design) -> li
     """Under sum coding, the level that has no row is the one subtracted."""
     summed = {(p.variable, p.level) for column in columns for p in column or () if p.minus is not None}
     omitted = {
-        variable: next(
-            (level for level in design.values[variable].levels if (variable, level) not in summed), None
-        )
+        variable: next((level for level in design.values[variable].levels if (variable, level) not in summed), None)
         for variable in {variable for variable, _ in summed}
     }
     return [

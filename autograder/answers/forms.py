@@ -84,9 +84,7 @@ class NamesForm(Form):
             case {"labels": labels, "values": values}:
                 # `dtypes` and `value_counts()` carry the names as labels; a column carries them as values.
                 words = all(isinstance(item, str) for item in values)
-                items = (
-                    values if words or labels in (["min", "max"], [*map(str, range(len(labels)))]) else labels
-                )
+                items = values if words or labels in (["min", "max"], [*map(str, range(len(labels)))]) else labels
             case str():
                 items = value.split(",")
             case _:
@@ -152,9 +150,7 @@ class ModelForm(Form):
         if rank <= design.has_intercept:
             raise Malformed("has no regressor that varies.")
         if rank >= len(design.rows):
-            raise Malformed(
-                "has as many coefficients as rows, which leaves nothing to estimate the error from."
-            )
+            raise Malformed("has as many coefficients as rows, which leaves nothing to estimate the error from.")
         if any(variable.columns == design.formula.response.columns for variable in design.values):
             raise Malformed("explains the response by itself. Take it out of the right side.")
         return design
@@ -220,9 +216,7 @@ class TableForm(Form):
         if design and not any(readings(value, design)):
             return misfit(value, design)
         if self.width == 2 and np.any((value.values == 0).sum(axis=1) == 1):
-            return (
-                "has a limit of exactly 0. Where `summary()` prints 0.000, assign the computed table instead."
-            )
+            return "has a limit of exactly 0. Where `summary()` prints 0.000, assign the computed table instead."
         estimates = context.earlier.get(self.estimates or "")
         if self.width == 1 or not (estimates and estimates.labels and value.labels):
             return None

@@ -63,9 +63,7 @@ class Labels:
             pieces = re.split(rf"(?:{join})(?![^\[]*\])(?![^(]*\))", label)
             if len(pieces) > 1 and all(parts := [self._parts(piece) for piece in pieces]):
                 products = islice(product(*parts), MAX_MEANINGS)
-                return [
-                    tuple(sorted(column, key=lambda part: self.order[part.variable])) for column in products
-                ]
+                return [tuple(sorted(column, key=lambda part: self.order[part.variable])) for column in products]
         return []
 
     def variable(self, text: str) -> Variable | None:

@@ -63,9 +63,9 @@ class _Capture:
                 return None
             case bool() | np.bool_():
                 return bool(value)
-            case np.float32() | np.float16():
+            case np.floating() if value.itemsize < 8:
                 return float(str(value))  # keeps a rounded 0.846 from becoming 0.8460000157
-            case numbers.Integral() if abs(value) < 2**63:
+            case numbers.Integral() if abs(int(value)) < 2**63:
                 return int(value)
             case numbers.Real() | Decimal():
                 return float(value)

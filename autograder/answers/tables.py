@@ -12,7 +12,8 @@ from .plain import Plain, describe
 from .scalars import as_number
 
 _BOUND = re.compile(
-    r"(?:.*[\W_])?(?:low|lower|lwr|lo|lb|left|upp?er|upr|up|high|hi|ub|right)(?:[\W_].*)?|\[?\d*\.?\d+ ?%|\[?0?\.\d+\]?",
+    r"(?:.*[\W_])?(?:low|lower|lwr|lo|lb|left|upp?er|upr|up|high|hi|ub|right)(?:[\W_].*)?"
+    r"|\[?\d*\.?\d+ ?%|\[?0?\.\d+\]?",
     re.IGNORECASE,
 )
 ESTIMATE = r"coef.*|estimate.*|beta.*|param.*|b"

@@ -12,26 +12,11 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from ..collect.work import STUB
 from ..errors import AssignmentError
-from ..key.kinds import Written
 from ..marking.records import Question, Scheme
-from .sources import read_text
+from .sources import read_text, template
 
 _CHECK = re.compile(r"""^grader\.check\(\s*["']([^"']*)["']\s*\)""", re.MULTILINE)
 _HEADING = re.compile(r"^#+ +(.+)$", re.MULTILINE)
-
-_SETUP = """\
-# Run this cell first. Each `grader.check` below tests the form of your answers, not their values.
-import otter
-
-grader = otter.Notebook()"""
-
-_HAND_IN = """\
-## Hand in
-
-Restart the kernel and run all cells, because that is how your notebook will be graded. Then save it and run the
-last cell, which makes the zip file to hand in. The notebook itself is accepted too."""
-
-_EXPORT = "grader.export(pdf=False, force_save=True)"
 
 
 @dataclass(frozen=True)
@@ -63,9 +48,7 @@ def read_handout(path: Path, name: str) -> Handout:
         stubs += STUB.findall(cell.source)
         for check in _CHECK.findall(cell.source):
             if not re.fullmatch(r"\w[\w-]*", check) or check in (question.name for question in questions):
-                raise AssignmentError(
-                    f'{path.name}: the question name "{check}" is not one word, or is used twice.'
-                )
+                raise AssignmentError(f'{path.name}: the question name "{check}" is not one word, or is used twice.')
             if not stubs:
                 raise AssignmentError(f'{path.name}: no `name = ...` comes before `grader.check("{check}")`.')
             questions.append(Question(check, headings[-1] if headings else check, tuple(stubs)))
@@ -86,15 +69,23 @@ def student_notebook(handout: Handout, scheme: Scheme) -> bytes:
     for cell in handout.cells:
         checks = _CHECK.findall(cell.source) if cell.cell_type == "code" else []
         cells += [*(new_markdown_cell(_terms(questions[check], scheme)) for check in checks), cell]
-    cells.insert(next(i for i, cell in enumerate(cells) if cell.cell_type == "code"), new_code_cell(_SETUP))
-    return notebook_bytes([*cells, new_markdown_cell(_HAND_IN), new_code_cell(_EXPORT)])
+    cells.insert(
+        next(i for i, cell in enumerate(cells) if cell.cell_type == "code"),
+        new_code_cell(template("setup_cell.txt").strip()),
+    )
+    return notebook_bytes(
+        [
+            *cells,
+            new_markdown_cell(template("hand_in.md").strip()),
+            new_code_cell(template("export_cell.txt").strip()),
+        ]
+    )
 
 
 def _terms(question: Question, scheme: Scheme) -> str:
     total = sum(map(scheme.points, question.answers))
     shares = [
-        f"`{name}` {scheme.points(name):g}"
-        + " (marked by a person)" * isinstance(scheme.key.answers[name].kind, Written)
+        f"`{name}` {scheme.points(name):g}" + " (marked by a person)" * scheme.is_written(name)
         for name in question.answers
     ]
     return f"**{total:g} point{'s' * (total != 1)}:** {', '.join(shares)}. {digits_notice(question, scheme)}".strip()

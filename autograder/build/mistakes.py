@@ -42,14 +42,10 @@ def survey_mistakes(scheme: Scheme, decisions: World) -> Survey:
                 if mistake.node is node or mistake.rule.function.__code__.co_filename == KEY_FILE:
                     distinct.append((mistake, value))
         rounds = node.kind and node.kind.rounds
-        culprit = rounds and next(
-            (m for m, value in distinct if trial.passes(value, node.usual_precision)), None
-        )
+        culprit = rounds and next((m for m, value in distinct if trial.passes(value, node.usual_precision)), None)
         if culprit:
             enough = (
-                d
-                for d in range(DIGITS, MAX_DIGITS + 1)
-                if not any(trial.passes(v, Precision(d)) for _, v in distinct)
+                d for d in range(DIGITS, MAX_DIGITS + 1) if not any(trial.passes(v, Precision(d)) for _, v in distinct)
             )
             survey.digits[name] = next(enough)
             survey.notices.append(

@@ -3,12 +3,17 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
 from ..datafile import SUFFIXES
 from ..errors import AssignmentError
+from ..files import PACKAGE
 
-_PACKAGE = Path(__file__).resolve().parent.parent
-SHIPPED = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parent
+SHIPPED = PACKAGE / "shipped" if (PACKAGE / "shipped").is_dir() else PACKAGE.parent
 """A wheel carries the assignments inside the package. In a checkout they stand beside it."""
+_TEMPLATES = Environment(
+    loader=PackageLoader("autograder.build"), undefined=StrictUndefined, keep_trailing_newline=True
+)
 
 
 @dataclass(frozen=True)
@@ -18,6 +23,8 @@ class Sources:
     key: Path
     solution: Path
     data: Path
+    requirements: list[str]
+    """Packages that the assignment needs besides the usual ones."""
 
 
 def find_sources(assignment: str) -> Sources:
@@ -28,15 +35,13 @@ def find_sources(assignment: str) -> Sources:
     if assignment in shipped and not any([*folder.glob("key.py"), *folder.glob("handout.*")]):
         folder = SHIPPED / "assignments" / assignment
     if not folder.is_dir():
-        raise AssignmentError(
-            f"{assignment} is neither a folder nor a shipped assignment ({', '.join(shipped)})."
-        )
+        raise AssignmentError(f"{assignment} is neither a folder nor a shipped assignment ({', '.join(shipped)}).")
     name, course = folder.name, folder.parent.parent
     own_data = sorted(path for path in folder.iterdir() if path.suffix.lower() in SUFFIXES)
     if len(own_data) > 1:
-        raise AssignmentError(
-            f"{folder} has several data files ({', '.join(p.name for p in own_data)}). Keep one."
-        )
+        raise AssignmentError(f"{folder} has several data files ({', '.join(p.name for p in own_data)}). Keep one.")
+    extra = folder / "requirements.txt"
+    lines = read_text(extra).splitlines() if extra.exists() else []
     return Sources(
         name,
         _first(folder, "handout.md", [folder / "handout.md", folder / "handout.ipynb"]),
@@ -47,6 +52,7 @@ def find_sources(assignment: str) -> Sources:
             "data file (.rds or .csv)",
             [*own_data, *(course / "datasets" / (name + s) for s in SUFFIXES)],
         ),
+        [line for line in map(str.strip, lines) if line and not line.startswith("#")],
     )
 
 
@@ -62,3 +68,7 @@ def read_text(path: Path) -> str:
         return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
         raise AssignmentError(f"{path.name} is not UTF-8 text. Save it as UTF-8.") from error
+
+
+def template(file: str, **fields: object) -> str:
+    return _TEMPLATES.get_template(file).render(fields)

@@ -12,10 +12,11 @@ from ..marking.records import Scheme
 from ..run import sandbox
 from ..run.records import Limits, Run
 from ..run.runner import Runner
-from .checks import check_files, public_forms
 from .handout import notebook_bytes, read_handout, read_notebook, student_notebook
 from .mistakes import survey_mistakes
+from .package import otter_files
 from .sources import Sources, find_sources, read_text
+from .student import student_files
 from .verify import verify_handout, verify_public_checks, verify_solution
 
 
@@ -27,13 +28,23 @@ class Built:
     notices: list[str]
 
 
-def build(assignment: str, out: Path, *, data: Path | None = None, seed: int = 0) -> Built:
+def build(assignment: str, out: Path, *, data: Path | None = None, seed: int = 0, practice: bool = False) -> Built:
     sources = find_sources(assignment)
-    with Runner(2, Limits(), confined=not sandbox.unavailable(), hidden=[sources.key, out]) as runner:
+    confinement = sandbox.Confinement() if sandbox.unavailable() else sandbox.required()  # the code is the author's own
+    with Runner(2, Limits(), confinement, hidden=[sources.key, out]) as runner:
         runner.launcher()  # it warms up while the sources are read
         handout = read_handout(sources.handout, sources.name)
         key, table = read_text(sources.key), _data(sources, data)
-        bundle = Bundle(sources.name, handout.title, key, sources.data.name, table, handout.questions, seed)
+        bundle = Bundle(
+            sources.name,
+            handout.title,
+            key,
+            sources.data.name,
+            table,
+            handout.questions,
+            seed,
+            practice=practice,
+        )
         scheme = bundle.scheme()
         programs = {
             sources.solution.name: sources.solution.read_bytes(),
@@ -47,19 +58,15 @@ def build(assignment: str, out: Path, *, data: Path | None = None, seed: int = 0
     if survey.digits:  # the solution may round too
         verify_solution(scheme, solved, sources.solution.name)
     verify_handout(scheme, untouched, sources.handout.name)
-    forms = public_forms(scheme, decisions)
-    verify_public_checks(scheme, forms, solved, sources.solution.name)
+    verify_public_checks(scheme, solved, sources.solution.name)
 
-    student = {
-        f"{sources.name}.ipynb": student_notebook(handout, scheme),
-        bundle.data_name: bundle.data,
-        **check_files(scheme, forms, bundle.data_name),
-    }
+    student = student_files(handout, bundle, scheme, sources.requirements)
+    checks = {name: content for name, content in student.items() if name.startswith("tests/")}
     outputs = {
         **{f"student/{name}": content for name, content in student.items()},
         "student.zip": zip_bytes(student),
         "solution.ipynb": notebook_bytes(read_notebook(sources.solution, "py:percent")),
-        "autograder.zip": zip_bytes(bundle.files()),
+        "autograder.zip": zip_bytes(bundle.files() | checks | otter_files(sources.requirements)),
     }
     _write(out, outputs)
     return Built(sources.name, scheme, len(survey.told), survey.notices)

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from ..answers.checks import problems
 from ..answers.forms import Context
 from ..errors import AssignmentError
 from ..key.graph import Change, World
@@ -10,24 +9,19 @@ from ..key.kinds import Decision
 from ..marking.records import Outcome, Scheme
 from ..marking.submission import mark_submission
 from ..run.records import Run
-from .checks import Forms
 
 
 def verify_solution(scheme: Scheme, run: Run, file: str) -> World:
     """Returns the solution's own decisions, such as its formula."""
     if run.accidents:
         accident = run.accidents[0]
-        raise AssignmentError(
-            f"{file} fails in the cell at {accident.place}: {accident.cause}\n    {accident.line}"
-        )
+        raise AssignmentError(f"{file} fails in the cell at {accident.place}: {accident.cause}\n    {accident.line}")
     marks = mark_submission(scheme, run.final, run.checks)
     if faults := [mark.for_staff for mark in marks if mark.outcome is Outcome.KEY_ERROR]:
         raise AssignmentError(faults[0])
     if lost := [mark for mark in marks if mark.outcome not in (Outcome.CORRECT, Outcome.WRITTEN)]:
         lines = "".join(f"\n  {mark.name} ({mark.outcome}): {mark.message}" for mark in lost)
-        raise AssignmentError(
-            f"{file} does not earn every automatic point, so it or the key is wrong:{lines}"
-        )
+        raise AssignmentError(f"{file} does not earn every automatic point, so it or the key is wrong:{lines}")
     values = {mark.name: mark.value for mark in marks}
     read: dict[str, Any] = {}
     decisions = []
@@ -38,9 +32,9 @@ def verify_solution(scheme: Scheme, run: Run, file: str) -> World:
     return tuple(decisions)
 
 
-def verify_public_checks(scheme: Scheme, forms: Forms, run: Run, file: str) -> None:
+def verify_public_checks(scheme: Scheme, run: Run, file: str) -> None:
     for question in scheme.questions:
-        if found := problems(forms, question.answers, run.checks.get(question.name, run.final), scheme.data):
+        if found := scheme.public_problems(question, run.final, run.checks):
             raise AssignmentError(f"{file} fails the public check of {question.name}: {found[0]}")
 
 

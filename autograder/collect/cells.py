@@ -41,9 +41,7 @@ def read_cells(name: str, content: bytes) -> tuple[Cell, ...]:
 
 def _check_size(name: str, cells: int, characters: int) -> None:
     if cells > MAX_CELLS or characters > MAX_CODE:
-        raise SubmissionError(
-            f"{name} is past the limit of {MAX_CELLS:,} cells or {MAX_CODE // MB} MB of code."
-        )
+        raise SubmissionError(f"{name} is past the limit of {MAX_CELLS:,} cells or {MAX_CODE // MB} MB of code.")
 
 
 def _notebook(name: str, content: bytes) -> list[Cell]:
@@ -55,9 +53,7 @@ def _notebook(name: str, content: bytes) -> list[Cell]:
     try:
         sheets = notebook.get("worksheets") or [notebook]  # before version 4, cells stood in worksheets
         cells = [cell for sheet in sheets for cell in sheet["cells"]]
-        code = [
-            (number, _source(cell)) for number, cell in enumerate(cells, 1) if cell.get("cell_type") == "code"
-        ]
+        code = [(number, _source(cell)) for number, cell in enumerate(cells, 1) if cell.get("cell_type") == "code"]
     except (AttributeError, KeyError, TypeError) as error:
         raise SubmissionError(f"{name} is not a Jupyter notebook.") from error
     match notebook:
@@ -91,9 +87,7 @@ def _statements(name: str, lines: list[str]) -> Iterator[tuple[int, int]]:
     """Cut before each unindented line, except inside a statement. A syntax error stays in its own piece."""
     tree = _parse(lines)
     if isinstance(tree, ast.Module):
-        firsts = (
-            getattr(node, "decorator_list", None) or [node] for node in tree.body if not node.col_offset
-        )
+        firsts = (getattr(node, "decorator_list", None) or [node] for node in tree.body if not node.col_offset)
         yield from pairwise(sorted({0, *(nodes[0].lineno - 1 for nodes in firsts), len(lines)}))
         return
     previous = ["", *lines]

@@ -118,9 +118,7 @@ def walk(entry: Entry) -> dict[PurePosixPath, Entry]:
     for count, (path, found) in enumerate(_walk(entry, PurePosixPath(), 0)):
         total += found.size
         if count > MAX_FILES or total > MAX_TOTAL:
-            raise SubmissionError(
-                f"It holds more than the limit of {MAX_FILES:,} files or {MAX_TOTAL // MB} MB."
-            )
+            raise SubmissionError(f"It holds more than the limit of {MAX_FILES:,} files or {MAX_TOTAL // MB} MB.")
         if not found.children:
             files[path if path.name else PurePosixPath(found.name)] = found
     return files
@@ -131,9 +129,7 @@ def _walk(entry: Entry, path: PurePosixPath, archives: int) -> Iterator[tuple[Pu
     if entry.children:
         archives += entry.load is not None
         if len(path.parts) > MAX_DEPTH or archives > MAX_ARCHIVES:
-            raise SubmissionError(
-                f"It is nested past the limit of {MAX_DEPTH} folders or {MAX_ARCHIVES} archives."
-            )
+            raise SubmissionError(f"It is nested past the limit of {MAX_DEPTH} folders or {MAX_ARCHIVES} archives.")
         try:
             children = entry.children()
         except SubmissionError:

@@ -50,31 +50,19 @@ def choose_work(entry: Entry, bundle: Bundle) -> Work:
         raise failures[0]
     if not programs:
         found = [f"{path.name} is {_KINDS.get(path.suffix.lower(), 'neither')}" for path in list(files)[:3]]
-        raise SubmissionError(
-            f"No notebook or Python script was handed in: {', '.join(found) or 'it is empty'}."
-        )
+        raise SubmissionError(f"No notebook or Python script was handed in: {', '.join(found) or 'it is empty'}.")
     modules = {module for cells in programs.values() for module in imports_of(cells)}
-    mains = [path for path in programs if not (path.suffix == ".py" and path.stem in modules)] or list(
-        programs
-    )
-    chosen = max(
-        mains, key=lambda p: (answered[p], ".ipynb" in p.name.lower(), p.stem == bundle.name, -len(p.parts))
-    )
+    mains = [path for path in programs if not (path.suffix == ".py" and path.stem in modules)] or list(programs)
+    chosen = max(mains, key=lambda p: (answered[p], ".ipynb" in p.name.lower(), p.stem == bundle.name, -len(p.parts)))
 
     doubts = [str(error) for error in failures[:3]]
     if rivals := [str(path) for path in mains if answered[path] and programs[path] != programs[chosen]]:
         doubts.append(f"{chosen} was marked, but {', '.join(rivals[:3])} also has answers.")
     if not any(answered.values()):
-        untouched = any(
-            name in bundle.names for cell in programs[chosen] for name in STUB.findall(cell.source)
-        )
-        doubts.append(
-            "It is the untouched handout." if untouched else "It has none of this assignment's variables."
-        )
+        untouched = any(name in bundle.names for cell in programs[chosen] for name in STUB.findall(cell.source))
+        doubts.append("It is the untouched handout." if untouched else "It has none of this assignment's variables.")
     elif (data := _other_data(programs[chosen], bundle)) and answered[chosen] < len(bundle.names) / 2:
-        doubts.append(
-            f"It reads {data} and has few of this assignment's variables: is it another assignment's?"
-        )
+        doubts.append(f"It reads {data} and has few of this assignment's variables: is it another assignment's?")
     return Work(str(chosen), programs[chosen], _beside(chosen, files, bundle), tuple(doubts))
 
 
@@ -86,9 +74,7 @@ def answers_in(cells: tuple[Cell, ...], bundle: Bundle) -> int:
 
 def imports_of(cells: tuple[Cell, ...]) -> set[str]:
     statements = (
-        m
-        for cell in cells
-        for m in re.findall(r"(?m)^[ \t]*(?:from (\w+)|import (.+)|%run (.+))", cell.source)
+        m for cell in cells for m in re.findall(r"(?m)^[ \t]*(?:from (\w+)|import (.+)|%run (.+))", cell.source)
     )
     return {word for groups in statements for word in re.findall(r"\w+", " ".join(groups))}
 
@@ -107,9 +93,7 @@ def _beside(chosen: PurePosixPath, files: Mapping[PurePosixPath, Entry], bundle:
     """The student's other files, except their own copies of the data."""
     beside = {}
     for path, file in files.items():
-        usable = (
-            all(len(part.encode()) < 250 and ":" not in part for part in path.parts) and len(str(path)) < 1000
-        )
+        usable = all(len(part.encode()) < 250 and ":" not in part for part in path.parts) and len(str(path)) < 1000
         is_data = path.name.casefold() == bundle.data_name.casefold()
         if path != chosen and path.is_relative_to(chosen.parent) and usable:
             with suppress(SubmissionError):

@@ -169,9 +169,7 @@ def _values(variable: Variable, series: pd.Series) -> Values:
             raise FormulaError(f"The levels given for `{variable.name}` leave out `{min(unlisted)}`.")
         levels = [level for level in dict.fromkeys(variable.levels) if level in levels]
     if len(levels) < 2:
-        raise FormulaError(
-            f"The factor `{variable.name}` has only one level, so there is nothing to compare."
-        )
+        raise FormulaError(f"The factor `{variable.name}` has only one level, so there is nothing to compare.")
     position = {level: float(index) for index, level in enumerate(levels)}
     return Values(np.array([position[level_name(level)] for level in found])[codes], tuple(levels))
 

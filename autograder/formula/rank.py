@@ -15,7 +15,7 @@ def independent_columns(matrix: Floats, tol: float = TOLERANCE) -> list[int]:
     shorter than `tol` times its length. The triangular factor has the same lengths and angles as the
     matrix, so the search runs on that.
     """
-    triangle = np.linalg.qr(matrix, mode="r")
+    triangle = np.asarray(np.linalg.qr(matrix, mode="r"))
     lengths = np.linalg.norm(triangle, axis=0)
     count = matrix.shape[1]
     if len(triangle) == count and np.all(np.abs(triangle.diagonal()) > tol * lengths):

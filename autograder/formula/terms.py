@@ -151,9 +151,7 @@ class _Expansion:
 
     def _power(self, base: _Terms, exponent: Any) -> _Terms:
         if not (isinstance(exponent, Token) and re.fullmatch("[1-9][0-9]?", exponent.token)):
-            raise FormulaError(
-                "A power of terms must be a small whole number. To raise x, write `I(x**0.5)`."
-            )
+            raise FormulaError("A power of terms must be a small whole number. To raise x, write `I(x**0.5)`.")
         terms = base
         for _ in range(min(int(exponent.token), len(base)) - 1):
             terms = self._cross(base, terms)

@@ -176,10 +176,7 @@ def _column(name: str, columns: Collection[str]) -> ast.Name:
     if name not in columns:
         close = difflib.get_close_matches(name[:60], list(columns), n=1)
         advice = f" Did you mean `{close[0]}`?" if close else ""
-        if any(
-            re.fullmatch(rf"(?:log|ln|sqrt)_?{c}|{c}_?(?:log|sq|squared|2)", name)
-            for c in map(re.escape, columns)
-        ):
+        if any(re.fullmatch(rf"(?:log|ln|sqrt)_?{c}|{c}_?(?:log|sq|squared|2)", name) for c in map(re.escape, columns)):
             advice = " If you made it yourself, write its transform in the formula, as in `np.log(x)` or `I(x**2)`."
         raise FormulaError(f"The data has no column `{name[:60]}`.{advice}")
     return ast.Name(name if name.replace(".", "_").isidentifier() else f"`{name}`")
@@ -198,9 +195,7 @@ def _checked(node: ast.expr, columns: Collection[str]) -> ast.expr:
             return ast.Constant(value)
         case ast.Call(func=ast.Name(id="Q"), args=[ast.Constant(value=str() as name)], keywords=[]):
             return _column(name, columns)
-        case ast.Call(func=ast.Attribute(value=owner, attr=method), args=[], keywords=[]) if (
-            method in _METHODS
-        ):
+        case ast.Call(func=ast.Attribute(value=owner, attr=method), args=[], keywords=[]) if method in _METHODS:
             return ast.Call(ast.Name(_METHODS[method]), [_checked(owner, columns)], [])
         case ast.Call(func=ast.Attribute(value=owner, attr="isin"), args=[ast.List(elts=items)], keywords=[]):
             levels = ast.List([ast.Constant(_literal(item)) for item in items])

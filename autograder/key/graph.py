@@ -103,9 +103,7 @@ class Node:
     @property
     def inputs(self) -> list["Node"]:
         rules = [self.rule, *(change.rule for change in self.conventions + self.mistakes)]
-        needed = [
-            node for rule in rules if rule for node in rule.inputs if node is not self or rule is self.rule
-        ]
+        needed = [node for rule in rules if rule for node in rule.inputs if node is not self or rule is self.rule]
         return list(dict.fromkeys([*needed, *(self.kind.inputs if self.kind else ())]))
 
     @cached_property
@@ -177,9 +175,7 @@ class Evaluator:
             with np.errstate(all="ignore"):
                 value = rule.function(*arguments)
         except Exception as error:
-            raise KeyFault(
-                f"{locate(error)}: `{rule.name}` raised {type(error).__name__}: {error}"
-            ) from error
+            raise KeyFault(f"{locate(error)}: `{rule.name}` raised {type(error).__name__}: {error}") from error
         if value is None:
             raise NotApplicable if change else KeyFault(f"{KEY_FILE}: `{rule.name}` returns nothing.")
         return value
@@ -187,9 +183,7 @@ class Evaluator:
 
 def locate(error: BaseException) -> str:
     """The last line of the key that the error passed through."""
-    lines = [
-        frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == KEY_FILE
-    ]
+    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == KEY_FILE]
     if isinstance(error, SyntaxError) and error.filename == KEY_FILE:
         lines.append(error.lineno)
     return f"{KEY_FILE}, line {lines[-1]}" if lines else KEY_FILE

@@ -1,7 +1,7 @@
 """The kinds of answer: how a value that has been read is compared with the key's."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -38,6 +38,9 @@ class Kind:
 
     def bind(self, node: Node, answers: Sequence[Node]) -> None:
         """Learn what only the whole key can tell, such as the names of the other answers."""
+
+    def bind_data(self, answers: Mapping[str, Node], evaluator: Evaluator) -> None:
+        """Learn what shows only when the key is evaluated."""
 
     def attempts(self, value: Any, node: Node, evaluator: Evaluator, world: World) -> Iterator[Attempt]:
         yield Attempt(value)
@@ -98,9 +101,7 @@ class Names(Kind):
 
     def explain(self, value: list[str | float], expected: Any, precision: Precision) -> str:
         extra, absent = _differences(value, expected, precision)
-        faults = [f"should not hold {', '.join(f'`{level_name(name)[:40]}`' for name in extra[:5])}"] * bool(
-            extra
-        )
+        faults = [f"should not hold {', '.join(f'`{level_name(name)[:40]}`' for name in extra[:5])}"] * bool(extra)
         faults += [f"lacks {absent} that belong{'s' * (absent == 1)} in it"] * bool(absent)
         return " and ".join(faults) + "."
 
@@ -108,18 +109,14 @@ class Names(Kind):
         return list(expected)
 
 
-def _differences(
-    value: list[str | float], expected: Any, precision: Precision
-) -> tuple[list[str | float], int]:
+def _differences(value: list[str | float], expected: Any, precision: Precision) -> tuple[list[str | float], int]:
     wanted, given = {member(item) for item in expected}, set(value)
     extra, absent = [item for item in value if item not in wanted], wanted - given
     for item in extra[:100]:
         near = (
             x
             for x in absent
-            if isinstance(x, float)
-            and isinstance(item, float)
-            and precision.compare(item, x) >= Match.ROUNDED
+            if isinstance(x, float) and isinstance(item, float) and precision.compare(item, x) >= Match.ROUNDED
         )
         if (found := next(near, None)) is not None:
             extra.remove(item)

@@ -33,9 +33,7 @@ def load_key(source: str) -> Key:
         raise AssignmentError(f"{KEY_FILE} declares no answer.")
     for answer in answers:
         if answer not in nodes:
-            raise AssignmentError(
-                f"{KEY_FILE}: an answer has no name. Assign each to the student's variable."
-            )
+            raise AssignmentError(f"{KEY_FILE}: an answer has no name. Assign each to the student's variable.")
         if not isinstance(answer.points, int | float) or not 0 <= answer.points < math.inf:
             raise AssignmentError(f"{KEY_FILE}: the points of `{answer.name}` should be a number, 0 or more.")
         assert answer.kind
@@ -51,9 +49,7 @@ def _name_nodes(namespace: dict[str, object]) -> list[Node]:
     for name, node in namespace.items():
         if isinstance(node, Node):
             if node in nodes:
-                raise AssignmentError(
-                    f"{KEY_FILE}: `{name}` and `{node.name}` are one value under two names."
-                )
+                raise AssignmentError(f"{KEY_FILE}: `{name}` and `{node.name}` are one value under two names.")
             if name in (RESERVED if node.kind else ["data"]):
                 raise AssignmentError(f"{KEY_FILE}: the name `{name}` is taken. Choose another.")
             node.name = name

@@ -1,6 +1,7 @@
 """Answers with a row for each term. The reference is refitted in the student's coding, then compared."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -8,13 +9,13 @@ import numpy as np
 import pandas as pd
 
 from ..answers.coding import misfit, readings, same_model
-from ..answers.forms import TableForm
+from ..answers.forms import ModelForm, TableForm
 from ..answers.tables import Table
 from ..errors import AssignmentError
 from ..formula.design import Column
 from ..formula.rank import Floats
 from ..reference.fit import Fit
-from .graph import KEY_FILE, Change, Evaluator, Node, Rule, World
+from .graph import KEY_FILE, Change, Evaluator, KeyFault, Node, NotApplicable, Rule, World
 from .kinds import Attempt, Kind, ModelChoice
 from .precision import EPSILON, P_SLACK, Match, Precision, last_place
 
@@ -63,6 +64,18 @@ class TermTable(Kind):
         ]
         self.form = replace(self.form, model=next(iter(models), None), estimates=next(iter(estimates), None))
 
+    def bind_data(self, answers: Mapping[str, Node], evaluator: Evaluator) -> None:
+        """The form may go by the student's formula only if the key fits that very formula to the whole data."""
+        if self.form.model:
+            model = answers[self.form.model]
+            assert model.kind and isinstance(model.kind.form, ModelForm)
+            probe = f"`{model.kind.form.response}` ~ 1"
+            with suppress(KeyFault, NotApplicable, AttributeError):
+                design = evaluator.value(self.inputs[0], (Change.to(model, probe),)).design
+                if design.formula.text == probe and design.data.equals(evaluator.data):
+                    return
+            self.form = replace(self.form, model=None)
+
     def attempts(self, value: Table, node: Node, evaluator: Evaluator, world: World) -> Iterator[Attempt]:
         fit = evaluator.value(self.inputs[0], world)
         if not isinstance(fit, Fit):
@@ -80,9 +93,7 @@ class TermTable(Kind):
                 columns = self._by_value(reading.columns, reading.unnamed, grids[0], node, evaluator, world)
                 yield from self._codings(columns, grids[0], value, fit, evaluator, world)
         if first and value.labels is None:
-            columns = self._by_value(
-                first.columns, range(len(first.columns)), grids[0], node, evaluator, world
-            )
+            columns = self._by_value(first.columns, range(len(first.columns)), grids[0], node, evaluator, world)
             for attempt in self._codings(columns, grids[0], value, fit, evaluator, world):
                 yield replace(attempt, slip=_ORDER)
 
@@ -116,9 +127,7 @@ class TermTable(Kind):
             return ()
         model, key = self.inputs[0], (self.inputs[0], frozenset(columns))
         if key not in evaluator.changes:
-            evaluator.changes[key] = Change(
-                model, Rule(lambda fit: fit.with_columns(columns), {"fit": model})
-            )
+            evaluator.changes[key] = Change(model, Rule(lambda fit: fit.with_columns(columns), {"fit": model}))
         return (evaluator.changes[key],)
 
     def _codings(
@@ -158,9 +167,7 @@ class TermTable(Kind):
         """Give these rows the columns whose expected values stand in the same order as theirs."""
         world += self._recoded(columns, evaluator.value(self.inputs[0], world), evaluator)
         fit = evaluator.value(self.inputs[0], world)
-        size = dict(
-            zip(fit.design.columns, self._expected(evaluator.value(node, world), fit)[:, 0], strict=True)
-        )
+        size = dict(zip(fit.design.columns, self._expected(evaluator.value(node, world), fit)[:, 0], strict=True))
         ranked = sorted((columns[row] for row in rows), key=size.__getitem__)
         moved = dict(zip(sorted(rows, key=lambda row: grid[row, 0]), ranked, strict=True))
         return [moved.get(row, column) for row, column in enumerate(columns)]
@@ -177,15 +184,11 @@ class TermTable(Kind):
         slack[free] = slack.max()  # a pseudo-inverse mixes the errors of all columns into the aliased ones
         matches = [
             min(precision.compare(mine, true, floor) for mine, true in zip(row, true_row, strict=True))
-            for row, true_row, floor in zip(
-                value.values.tolist(), truth.tolist(), slack.tolist(), strict=True
-            )
+            for row, true_row, floor in zip(value.values.tolist(), truth.tolist(), slack.tolist(), strict=True)
         ]
         if len(free) and min(matches[row] for row in free) < Match.ROUNDED:
             if self.quantity == "coef":
-                solves = _solves(
-                    value.values[free, 0], truth[free, 0], fit.solution.null[free], slack[free], precision
-                )
+                solves = _solves(value.values[free, 0], truth[free, 0], fit.solution.null[free], slack[free], precision)
                 for row in free:
                     matches[row] = max(matches[row], solves)
             elif self.quantity in ("t", "p"):  # statsmodels divides 0 by 0 for a column of zeros

@@ -360,9 +360,7 @@ def wrong_degrees_of_freedom(f_statistic: float, fit: Fit) -> AnyOf:
     if count := _regressors(fit):
         pairs.append((count, n - count - 1))
     ratio = f_statistic * model / residual
-    return AnyOf(
-        *(ratio * below / above for above, below in pairs if above and above * residual != below * model)
-    )
+    return AnyOf(*(ratio * below / above for above, below in pairs if above and above * residual != below * model))
 
 
 @f_statistic.mistake

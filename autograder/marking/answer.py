@@ -39,18 +39,14 @@ class Finding:
     leads: tuple[Lead, ...] = ()
 
 
-def mark_answer(
-    scheme: Scheme, evaluator: Evaluator, node: Node, value: Plain, earlier: Sequence[Finding]
-) -> Finding:
+def mark_answer(scheme: Scheme, evaluator: Evaluator, node: Node, value: Plain, earlier: Sequence[Finding]) -> Finding:
     """`value` is `...` if the student gave none. `earlier` holds what was found of the answers before it."""
     search = _Search(scheme, evaluator, node, value, earlier)
     try:
         return search.run()
     except KeyFault as fault:
         message = "The marking of this answer failed on our side. It is not a zero: the staff will mark it."
-        return Finding(
-            replace(search.mark(Outcome.KEY_ERROR, None, message), for_staff=str(fault)), search.read
-        )
+        return Finding(replace(search.mark(Outcome.KEY_ERROR, None, message), for_staff=str(fault)), search.read)
 
 
 class _Search:

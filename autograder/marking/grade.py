@@ -33,9 +33,7 @@ class Grade:
         if self.failure:
             return [self.failure]
         accidents = [f"{a.place}: {a.cause}" for a in self.run.accidents if a.for_staff] if self.run else []
-        return list(
-            dict.fromkeys([*(m.for_staff for m in self.marks if m.for_staff), *self.doubts, *accidents[:3]])
-        )
+        return list(dict.fromkeys([*(m.for_staff for m in self.marks if m.for_staff), *self.doubts, *accidents[:3]]))
 
     @property
     def status(self) -> str:

@@ -44,9 +44,7 @@ def best_hit(
     """
     best, fault = None, None
     replaced = any(change.node is node for change in changes)  # a convention would undo the mistake
-    conventions = [
-        (c,) for parent in node.lineage for c in parent.conventions if not (replaced and parent is node)
-    ]
+    conventions = [(c,) for parent in node.lineage for c in parent.conventions if not (replaced and parent is node)]
     for convention in [(), *conventions]:
         try:
             for hit in _hits(node, value, evaluator, decisions, changes + convention, precision):
@@ -62,9 +60,7 @@ def best_hit(
         if isinstance(fault, KeyFault):
             raise fault
         cause = f"{type(fault).__name__}: {fault}"
-        raise KeyFault(
-            f"{KEY_FILE}: `{node.name}` gives a value that cannot be compared ({cause})."
-        ) from fault
+        raise KeyFault(f"{KEY_FILE}: `{node.name}` gives a value that cannot be compared ({cause}).") from fault
     return best
 
 

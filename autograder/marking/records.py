@@ -6,9 +6,15 @@ from enum import StrEnum
 
 import pandas as pd
 
+from ..answers.checks import problems
+from ..answers.forms import Form
 from ..answers.plain import Plain
+from ..key.graph import Evaluator
+from ..key.kinds import Written
 from ..key.load import Key
 from ..key.precision import Precision
+
+Values = Mapping[str, Plain]
 
 
 @dataclass(frozen=True)
@@ -28,6 +34,24 @@ class Scheme:
     questions: tuple[Question, ...]
     digits: Mapping[str, int] = field(default_factory=dict)
     """The answers for which the handout asks for a number of significant digits."""
+
+    def __post_init__(self) -> None:
+        evaluator = Evaluator(self.data)
+        for node in self.key.answers.values():
+            assert node.kind
+            node.kind.bind_data(self.key.answers, evaluator)
+
+    @property
+    def forms(self) -> dict[str, Form]:
+        return {name: node.kind.form for name, node in self.key.answers.items() if node.kind}
+
+    def is_written(self, name: str) -> bool:
+        return isinstance(self.key.answers[name].kind, Written)
+
+    def public_problems(self, question: Question, final: Values, checks: Mapping[str, Values]) -> list[str]:
+        """What the question's public check says, of the values at the check or at the end, whichever is better."""
+        snapshots = [final, checks.get(question.name, final)]
+        return min((problems(self.forms, question.answers, values, self.data) for values in snapshots), key=len)
 
     @property
     def names(self) -> list[str]:

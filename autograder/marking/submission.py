@@ -7,9 +7,7 @@ from ..answers.plain import Plain
 from ..key.graph import DATA, Evaluator, Node
 from ..key.kinds import Choice, Written
 from .answer import Finding, mark_answer
-from .records import Mark, Outcome, Question, Scheme
-
-Values = Mapping[str, Plain]
+from .records import Mark, Outcome, Question, Scheme, Values
 
 _INFORMATIVE = {Outcome.MISSING: 0, Outcome.MALFORMED: 1, Outcome.WRONG: 2}
 
@@ -27,9 +25,7 @@ def mark_submission(scheme: Scheme, final: Values, checks: Mapping[str, Values])
             # and redone the work: this question can rest on the values that counted or on those of the time.
             own = {name: values[name] for name in question.answers if name in values}
             views += [counted | own, values]
-        view, best = max(
-            ((view, marker.question(question, view)) for view in views), key=lambda v: _merit(v[1])
-        )
+        view, best = max(((view, marker.question(question, view)) for view in views), key=lambda v: _merit(v[1]))
         counted |= {name: view[name] for name in question.answers if name in view}
         marks += best
     return marks
@@ -69,9 +65,7 @@ class _Marker:
         self.findings: dict[tuple[object, ...], Finding] = {}
         answers = list(scheme.key.answers.values())
         self.related = {
-            node: [
-                other for other in answers[:index] if (other.lineage.keys() & node.lineage.keys()) - {DATA}
-            ]
+            node: [other for other in answers[:index] if (other.lineage.keys() & node.lineage.keys()) - {DATA}]
             for index, node in enumerate(answers)
         }
 

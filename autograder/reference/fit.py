@@ -59,9 +59,7 @@ class Fit:
 
     @cached_property
     def kept(self) -> list[int]:
-        return (
-            self.design.kept if self.tol == TOLERANCE else independent_columns(self.design.matrix, self.tol)
-        )
+        return self.design.kept if self.tol == TOLERANCE else independent_columns(self.design.matrix, self.tol)
 
     @cached_property
     def solution(self) -> qr.Solution:

@@ -8,47 +8,14 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from ..answers.plain import Plain, describe
 from ..marking.grade import Grade
 from ..marking.records import Scheme
-from .sheet import points
-
-MAX_ROWS = 60
+from .values import points, rows, shown
 
 
 def _prose(text: str) -> Markup:
     """Escape everything, then set what stands between backticks as code."""
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
-
-
-def shown(value: Plain) -> str:
-    """A value on one line."""
-    match value:
-        case float():
-            return f"{value:.8g}"
-        case str():
-            return value.strip()
-        case list():
-            return (
-                "["
-                + ", ".join(shown(item)[:100] for item in value[:MAX_ROWS])
-                + ", ..." * (len(value) > MAX_ROWS)
-                + "]"
-            )
-        case dict():
-            return describe(value)
-    return str(value)
-
-
-def _rows(value: Plain) -> list[list[str]] | None:
-    """A labelled value as a table."""
-    if not (isinstance(value, dict) and "labels" in value):
-        return None
-    rows = [
-        [label[:100], *(shown(cell)[:100] for cell in (row[:6] if isinstance(row, list) else [row]))]
-        for label, row in zip(value["labels"][:MAX_ROWS], value["values"], strict=False)
-    ]
-    return rows + [["..."]] * (len(value["labels"]) > MAX_ROWS)
 
 
 _TEMPLATES = Environment(
@@ -58,7 +25,7 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.filters.update(prose=_prose, shown=shown, rows=_rows, points=points)
+_TEMPLATES.filters.update(prose=_prose, shown=shown, rows=rows, points=points)
 
 
 def feedback_page(title: str, grade: Grade, scheme: Scheme) -> bytes:

@@ -11,10 +11,7 @@ from pathlib import Path
 from ..files import write_atomically
 from ..marking.grade import Grade
 from ..marking.records import Scheme
-
-
-def points(value: float | None) -> str:
-    return "" if value is None else f"{round(value, 4):.10g}"
+from .values import points
 
 
 def sheet_row(grade: Grade, scheme: Scheme) -> dict[str, str]:

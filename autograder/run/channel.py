@@ -83,9 +83,7 @@ class Receiver:
 
 
 def _is_snapshot(snapshot: Any, names: Collection[str]) -> bool:
-    return (
-        isinstance(snapshot, dict) and set(snapshot) <= set(names) and all(map(is_plain, snapshot.values()))
-    )
+    return isinstance(snapshot, dict) and set(snapshot) <= set(names) and all(map(is_plain, snapshot.values()))
 
 
 def _is_message(text: Any) -> bool:

@@ -41,12 +41,10 @@ def run_job(folder: Path, shell: Shell, confine: Callable[[Path], None]) -> NoRe
             if error is not None:
                 record.error(error)
             repair()
-    final = {}
+    final: dict[str, Any] = {}
     for step, name in enumerate(job["names"], len(job["cells"])):
         sender.step(step)
-        final |= (
-            {name: {"other": "a value that could not be read"}} if step in skipped else record.values([name])
-        )
+        final |= {name: {"other": "a value that could not be read"}} if step in skipped else record.values([name])
     sender.send({"final": final, "checks": record.checks, "errors": record.errors, "notes": record.notes})
     _exit(0)
 

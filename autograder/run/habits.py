@@ -63,9 +63,7 @@ class _Paths:
 
         def chdir(path: Any) -> None:
             if isinstance(path, str | os.PathLike) and not (self.inside(path) and os.path.isdir(path)):
-                self.note(
-                    f"Your code changes to the folder `{path}`, which is not here. It stayed where it was."
-                )
+                self.note(f"Your code changes to the folder `{path}`, which is not here. It stayed where it was.")
             else:
                 real_chdir(path)
 
@@ -96,9 +94,7 @@ class _Paths:
         if os.fspath(path) in self.saved:
             return self.saved[os.fspath(path)]
         if self.is_data(path):
-            self.note(
-                f"Your code reads `{path}`, which is not here. It was given the assignment's `{self.data_name}`."
-            )
+            self.note(f"Your code reads `{path}`, which is not here. It was given the assignment's `{self.data_name}`.")
             return str(self.scratch / self.data_name)
         beside = self.scratch / name
         return str(beside) if not self.exists(path) and beside.is_file() else path
@@ -119,9 +115,7 @@ def _last_part(path: Any) -> str:
 
 def _colab(data: Path) -> None:
     drive = fake_module("google.colab.drive", mount=nothing, flush_and_unmount=nothing)
-    files = fake_module(
-        "google.colab.files", download=nothing, upload=lambda *_: {data.name: data.read_bytes()}
-    )
+    files = fake_module("google.colab.files", download=nothing, upload=lambda *_: {data.name: data.read_bytes()})
     output = fake_module("google.colab.output", clear=nothing, enable_custom_widget_manager=nothing)
     colab = fake_module("google.colab", drive=drive, files=files, output=output)
     try:
@@ -159,7 +153,7 @@ def _seed(seed: int) -> None:
     def reseed(self: random.Random, a: Any = None, version: int = 2) -> None:
         real_seed(self, source.getrandbits(128) if a is None else a, version)
 
-    random.Random.seed = reseed  # type: ignore[method-assign, assignment]
+    random.Random.seed = reseed  # type: ignore[method-assign]
     random.seed = types.MethodType(reseed, vars(random)["_inst"])
     vars(np.random.bit_generator)["randbits"] = source.getrandbits
     random.seed()

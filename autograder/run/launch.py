@@ -11,16 +11,17 @@ import tempfile
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import asdict
 from pathlib import Path
 from typing import NamedTuple
 
 from platformdirs import user_cache_path
 
 from ..errors import SandboxError
+from ..files import PACKAGE
 from .records import Limits
+from .sandbox import Confinement
 from .scratch import remove_folder
-
-PACKAGE = Path(__file__).resolve().parent.parent
 
 _BOOT = (
     "import json, sys; settings = json.loads(sys.stdin.buffer.readline()); sys.path[:] = settings['path']; "
@@ -66,13 +67,9 @@ class Launcher:
     def failure(self) -> SandboxError:
         self.log.seek(0)
         lines = self.log.read(100_000).decode(errors="replace").strip().splitlines()
-        return SandboxError(
-            f"The process that runs student code stopped. {lines[-1] if lines else ''}".strip()
-        )
+        return SandboxError(f"The process that runs student code stopped. {lines[-1] if lines else ''}".strip())
 
-    def python(
-        self, code: str, settings: dict[str, object], keep: Sequence[int] = ()
-    ) -> "subprocess.Popen[bytes]":
+    def python(self, code: str, settings: dict[str, object], keep: Sequence[int] = ()) -> "subprocess.Popen[bytes]":
         process = subprocess.Popen(
             [sys.executable, "-P", "-c", _BOOT + code],
             stdin=subprocess.PIPE,
@@ -91,17 +88,16 @@ class Launcher:
 
 
 class WarmLauncher(Launcher):
-    def __init__(self, slots: int, limits: Limits, confined: bool, hidden: Sequence[Path]) -> None:
+    def __init__(self, slots: int, limits: Limits, confinement: Confinement, hidden: Sequence[Path]) -> None:
         super().__init__(slots)
         pairs = [socket.socketpair(type=socket.SOCK_SEQPACKET) for _ in range(slots)]
         descriptors = [theirs.fileno() for _, theirs in pairs]
-        settings = {
+        settings: dict[str, object] = {
             "root": str(self.root),
             "slots": descriptors,
-            "sandbox": confined,
+            "confinement": asdict(confinement),
             "hidden": [str(path.resolve()) for path in (PACKAGE, *hidden)],
-            "memory": limits.memory,
-            "file_size": limits.file_size,
+            "limits": asdict(limits),
         }
         self.process = self.python("warm.serve(settings)", settings, descriptors)
         self.ready = False
@@ -168,6 +164,7 @@ def _environment(root: Path) -> dict[str, str]:
         "PATH": os.defpath,
         "HOME": str(root),
         "USERPROFILE": str(root),
+        "USER": "student",
         "LANG": "C.UTF-8",
         "PYTHONUTF8": "1",
         "PYTHONHASHSEED": "0",

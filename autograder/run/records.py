@@ -1,5 +1,6 @@
 """What the runner is given and what it returns."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -19,6 +20,8 @@ class Limits:
     threads: int = 128
     lost_cells: int = 8
     """How often a run is replayed without a cell that killed it."""
+    wall_seconds: float = math.inf
+    """A platform's own limit, replays included. Half way there, cells that have not run yet are left out."""
 
 
 @dataclass(frozen=True)

@@ -30,9 +30,7 @@ class Repair:
         for module, before in self.modules:
             if len(module) < len(before) or not all(map(is_, module.values(), before.values())):
                 # `plt.title = "Prices"` is a slip. One function in place of another may be meant.
-                module.update(
-                    {k: v for k, v in before.items() if callable(v) and not callable(module.get(k))}
-                )
+                module.update({k: v for k, v in before.items() if callable(v) and not callable(module.get(k))})
         for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
             if not _usable(self.streams.get(name)):
                 self.streams[name] = open(os.devnull, mode, encoding="utf-8", errors="replace")  # noqa: SIM115

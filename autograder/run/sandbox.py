@@ -9,8 +9,11 @@ import site
 import sys
 import sysconfig
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from ..errors import SandboxError
 
 _SYSTEM = """
     /usr/lib /usr/lib64 /usr/local/lib /lib /lib64 /usr/share/fonts /usr/local/share/fonts /usr/share/zoneinfo
@@ -38,6 +41,26 @@ _IGNORED = "chmod fchmod fchmodat utime utimes utimensat"
 # The C library falls back from these to older calls, whose flags a filter can see.
 _ABSENT = "clone3 openat2"
 _CLONE_THREAD = 0x10000
+
+
+@dataclass(frozen=True)
+class Confinement:
+    files: bool = False
+    """Landlock."""
+    calls: bool = False
+    """seccomp."""
+    user: int | None = None
+    """The user that children become. Only root can ask for one."""
+
+
+def required() -> Confinement:
+    if reason := unavailable():
+        raise SandboxError(
+            f"Student code cannot be confined here: {reason}. Grade on a Linux machine, in a Linux virtual "
+            "machine or in WSL 2. Or use `autograder grade --no-sandbox`, which lets the submissions read and "
+            "change whatever you can, the key included."
+        )
+    return Confinement(files=True, calls=True)
 
 
 def unavailable() -> str | None:
@@ -146,14 +169,21 @@ def system_call_filter() -> Any:
     rules.add_rule(ALLOW, "clone", Arg(0, MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD))
     rules.add_rule(ALLOW, "prlimit64", Arg(0, EQ, 0), Arg(2, EQ, 0))
     # asyncio wakes itself through a connected pair, which can reach nothing else.
-    rules.add_rule(
-        ALLOW, "socketpair", Arg(0, EQ, socket.AF_UNIX), Arg(1, MASKED_EQ, 0xF, socket.SOCK_STREAM)
-    )
-    for command in "DUPFD DUPFD_CLOEXEC GETFD SETFD GETFL SETFL GETLK SETLK".split():
+    rules.add_rule(ALLOW, "socketpair", Arg(0, EQ, socket.AF_UNIX), Arg(1, MASKED_EQ, 0xF, socket.SOCK_STREAM))
+    for command in ["DUPFD", "DUPFD_CLOEXEC", "GETFD", "SETFD", "GETFL", "SETFL", "GETLK", "SETLK"]:
         rules.add_rule(ALLOW, "fcntl", Arg(1, EQ, getattr(fcntl, f"F_{command}")))
-    for request in "TCGETS TIOCGWINSZ FIONREAD FIONBIO FIOCLEX FIONCLEX".split():
+    for request in ["TCGETS", "TIOCGWINSZ", "FIONREAD", "FIONBIO", "FIOCLEX", "FIONCLEX"]:
         rules.add_rule(ALLOW, "ioctl", Arg(1, EQ, getattr(termios, request)))
     return rules
+
+
+def become(user: int, processes: int) -> None:
+    import resource
+
+    resource.setrlimit(resource.RLIMIT_NPROC, (processes, processes))
+    os.setgroups([])
+    os.setgid(user)
+    os.setuid(user)
 
 
 def limit_resources(address_space: int, file_size: int) -> None:

@@ -21,6 +21,14 @@ def fill(folder: Path, files: Mapping[str, bytes]) -> None:
             continue  # an archive can use one name for both a file and a folder
 
 
+def hand_over(folder: Path, user: int) -> None:
+    """Let another user work in a scratch folder, and pass through the two folders above it."""
+    for path in [folder, *folder.rglob("*")]:
+        os.chown(path, user, user)
+    for parent in folder.parents[:2]:
+        parent.chmod(0o711)
+
+
 def overfull(folder: Path, pid: int, limits: Limits) -> bool:
     """Counts the files that the process has deleted but still holds open, too."""
     size = count = 0

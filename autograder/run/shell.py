@@ -70,14 +70,12 @@ class Shell(InteractiveShell):
             return self.ex("import numpy as np, matplotlib.pyplot as plt; from pylab import *")
         if magic_name == "reset":
             line += " -f"
-        return (
-            super().run_line_magic(magic_name, line, _stack_depth + 1) if magic_name in _LINE_MAGICS else None
-        )
+        return super().run_line_magic(magic_name, line, _stack_depth + 1) if magic_name in _LINE_MAGICS else None
 
     def run_cell_magic(self, magic_name: str, line: str, cell: str) -> Any:
         return super().run_cell_magic(magic_name, line, cell) if magic_name in _CELL_MAGICS else None
 
-    def system(self, cmd: str) -> None:  # type: ignore[override]
+    def system(self, cmd: str) -> None:
         """`!command` is skipped: a run can start no program."""
 
     def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> Any:
@@ -96,8 +94,6 @@ def failing_line(error: BaseException) -> str:
     """The student's own line that the error came from."""
     if isinstance(error, SyntaxError) and error.text:
         return str(error.text).strip()
-    frames = traceback.StackSummary.extract(
-        traceback.walk_tb(error.__traceback__), limit=200, lookup_lines=False
-    )
+    frames = traceback.StackSummary.extract(traceback.walk_tb(error.__traceback__), limit=200, lookup_lines=False)
     own = [frame for frame in frames if frame.filename.startswith("<ipython-input")]
     return (own[-1].line or "") if own else ""

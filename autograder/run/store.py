@@ -18,10 +18,8 @@ class Store:
     def __init__(self, folder: Path, runner: Runner) -> None:
         self.folder, self.runner = folder, runner
         # Installing the package that a submission lacked, or raising a limit, has to run it again.
-        packages = sorted(
-            name for name in os.listdir(sysconfig.get_path("purelib")) if name.endswith("-info")
-        )
-        self.conditions = [packages, asdict(runner.limits), runner.confined]
+        packages = sorted(name for name in os.listdir(sysconfig.get_path("purelib")) if name.endswith("-info"))
+        self.conditions = [packages, asdict(runner.limits), asdict(runner.confinement)]
         self.reused: list[Path] = []
 
     def run(self, job: Job) -> Run:

@@ -22,6 +22,7 @@ import psutil
 
 from . import sandbox
 from .child import run_job
+from .records import Limits
 from .scratch import remove_folder
 from .shell import Shell
 
@@ -36,22 +37,25 @@ def serve(settings: dict[str, Any]) -> None:
     _warm_up(shell)
     root = Path(settings["root"])
     libraries = [*sandbox.library_folders(), Path(os.environ["MPLCONFIGDIR"])]
-    system_calls = sandbox.system_call_filter() if settings["sandbox"] else None
-    address_space = psutil.Process().memory_info().vms + settings["memory"]
+    confinement, limits = sandbox.Confinement(**settings["confinement"]), Limits(**settings["limits"])
+    system_calls = sandbox.system_call_filter() if confinement.calls else None
+    address_space = psutil.Process().memory_info().vms + limits.memory
 
     def confine(scratch: Path) -> None:
-        sandbox.limit_resources(address_space, settings["file_size"])
-        if system_calls:
+        sandbox.limit_resources(address_space, limits.file_size)
+        if confinement.files:
             sandbox.restrict_files(libraries, scratch)
+        if confinement.user:
+            sandbox.become(confinement.user, 2 * limits.threads)
+        if system_calls:
             system_calls.load()
 
     def serve_slot(descriptor: int) -> None:
         os.setpgid(0, 0)
-        if system_calls:
+        if confinement.files:
             sandbox.restrict_server(libraries, [Path(path) for path in settings["hidden"]], root)
-            sys.path[:] = [
-                path for path in sys.path if any(map(Path(path).resolve().is_relative_to, libraries))
-            ]
+        if confinement.files or confinement.user:
+            sys.path[:] = [path for path in sys.path if any(map(Path(path).resolve().is_relative_to, libraries))]
         _fork_on_request(socket.socket(fileno=descriptor), shell, confine)
 
     gc.collect()

@@ -40,7 +40,7 @@ class _Clock:
         return computing + self.asleep
 
 
-def watch(child: Child, receiver: channel.Receiver, scratch: Path, limits: Limits) -> Stop:
+def watch(child: Child, receiver: channel.Receiver, scratch: Path, limits: Limits, deadline: float) -> Stop:
     """How the child ended. If it finished its job, that shows in the channel and the answer means nothing."""
     with suppress(psutil.NoSuchProcess):
         process = psutil.Process(child.pid)
@@ -51,6 +51,8 @@ def watch(child: Child, receiver: channel.Receiver, scratch: Path, limits: Limit
             if current > step:
                 began = now if step == channel.STARTING else began
                 step, step_began = current, now
+            if time.monotonic() > deadline:
+                return Stop(step, "The time that the platform allows for grading ran out here.", final=True)
             if step == channel.STARTING:
                 if now > 300:
                     return Stop(step, "It never started.")

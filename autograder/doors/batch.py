@@ -11,16 +11,17 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from .bundle import read_bundle
-from .collect.students import Submission, find_submissions
-from .errors import AutograderError
-from .files import write_atomically
-from .pipeline import grade_submission
-from .report.feedback import feedback_page, page_names
-from .report.sheet import sheet_row, write_sheet
-from .run.records import Limits
-from .run.runner import Runner
-from .run.store import Store
+from ..bundle import read_bundle
+from ..collect.students import Submission, find_submissions
+from ..errors import AutograderError
+from ..files import write_atomically
+from ..pipeline import grade_submission
+from ..report.feedback import feedback_page, page_names
+from ..report.sheet import sheet_row, write_sheet
+from ..run import sandbox
+from ..run.records import Limits
+from ..run.runner import Runner
+from ..run.store import Store
 
 
 @dataclass
@@ -54,7 +55,8 @@ def grade_class(
         raise AutograderError(f"{out} holds the submissions. Give --out a folder of its own.")
     submissions = find_submissions(paths, bundle, ignore=[out, bundle_path])
     slots = min(jobs or cores(), len(submissions))
-    runner = Runner(slots, limits or Limits(), confined=confined, hidden=[bundle_path, out, *paths])
+    confinement = sandbox.required() if confined else sandbox.Confinement()
+    runner = Runner(slots, limits or Limits(), confinement, hidden=[bundle_path, out, *paths])
     scheme = bundle.scheme()
     store = Store(out / "runs", runner)
     pages = page_names(submission.student for submission in submissions)
@@ -91,8 +93,6 @@ def _lock(out: Path, stack: ExitStack) -> None:
     try:
         stack.enter_context(FileLock(out / ".lock", timeout=0))
     except Timeout as error:
-        raise AutograderError(
-            f"Another `autograder grade` is writing to {out}. Wait for it to end."
-        ) from error
+        raise AutograderError(f"Another `autograder grade` is writing to {out}. Wait for it to end.") from error
     for leftover in [*out.glob(".*.partial"), *out.glob("runs/.*.partial"), *out.glob("feedback/.*.partial")]:
         leftover.unlink()

@@ -1,0 +1,60 @@
+"""What `run_autograder` calls, on Gradescope and in `otter grade`'s containers."""
+
+import json
+import os
+import pickle
+import stat
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from ..bundle import read_bundle
+from ..files import write_atomically
+from ..report.results import results_json
+from ..run import sandbox
+from ..run.records import MB, Limits
+from ..run.runner import Runner
+from .single import grade_folder
+
+LIMITS = Limits(memory=350 * MB, wall_seconds=480)
+"""Gradescope's defaults are 768 MB for everything, and ten minutes."""
+STUDENT = 61234
+"""A user id that owns nothing."""
+
+
+def main(root: Path) -> None:
+    """If this raises, the `results.json` that `run_autograder` wrote first says that the fault is ours."""
+    started = time.monotonic()
+    private = [root / name for name in ("source", "submission", "results", "submission_metadata.json")]
+    bundle = read_bundle(root / "source")
+    with _confinement(private) as (confinement, notices):
+        grade, scheme = grade_folder(root / "submission", bundle, Runner(1, LIMITS, confinement, private))
+    results = results_json(grade, scheme, practice=bundle.practice, notices=notices)
+    results["execution_time"] = round(time.monotonic() - started)
+    write_atomically(root / "results/results.json", json.dumps(results, indent=1).encode())
+
+    metadata = root / "submission_metadata.json"
+    if not metadata.exists() or not metadata.stat().st_size:  # `otter grade`, which reads Otter's own type
+        from .otter_plugin import otter_results
+
+        (root / "results/results.pkl").write_bytes(pickle.dumps(otter_results(grade, scheme)))
+
+
+@contextmanager
+def _confinement(private: list[Path]) -> Iterator[tuple[sandbox.Confinement, list[str]]]:
+    """As root, file permissions keep the secrets, with or without Landlock."""
+    if os.geteuid():
+        yield sandbox.required(), []
+        return
+    no_seccomp = sandbox.seccomp_unavailable()
+    notices = [f"Student code ran with the network open, because {no_seccomp}."] if no_seccomp else []
+    for path in filter(Path.exists, private):
+        path.chmod(stat.S_IMODE(path.stat().st_mode) & 0o700)
+    with ExitStack() as stack:
+        # An interpreter under /root would be out of the student's reach, and their imports would fail.
+        for folder in {parent for library in sandbox.library_folders() for parent in library.parents}:
+            if not (mode := stat.S_IMODE(folder.stat().st_mode)) & stat.S_IXOTH:
+                folder.chmod(mode | stat.S_IXOTH)
+                stack.callback(folder.chmod, mode)
+        yield sandbox.Confinement(not sandbox.landlock_unavailable(), not no_seccomp, STUDENT), notices
