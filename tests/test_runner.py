@@ -13,7 +13,9 @@ from autograder.run.records import Cell, Job, Limits
 from autograder.run.runner import Runner
 from autograder.run.sandbox import Confinement, required
 
-BEFORE = "import os, sys, numpy as np, pandas as pd, pyreadr\ncars = pyreadr.read_r('car_prices.rds')[None]\nn_rows = len(cars)"
+BEFORE = """import os, sys, numpy as np, pandas as pd, pyreadr
+cars = pyreadr.read_r('car_prices.rds')[None]
+n_rows = len(cars)"""
 AFTER = """
 import matplotlib.pyplot as plt, json, statsmodels.formula.api as smf
 cars = pyreadr.read_r('car_prices.rds')[None]
@@ -72,11 +74,14 @@ HABITS = {
     "pip": "!pip install statsmodels\n%pip install -q pyreadr\nfiles = !ls",
     "pip_by_hand": "import subprocess\nsubprocess.check_call([sys.executable, '-m', 'pip', 'install', 'x'])",
     "colab": "from google.colab import drive, files\ndrive.mount('/content/drive')\nfiles.upload()",
-    "plots": "import seaborn as sns, matplotlib.pyplot as plt\nsns.histplot(cars.price)\nplt.savefig('a.png')\nplt.show()",
+    "plots": "import seaborn as sns, matplotlib.pyplot as plt\n"
+    "sns.histplot(cars.price)\nplt.savefig('a.png')\nplt.show()",
     "display": "display(cars)\nfrom IPython.display import Markdown\nMarkdown('# Hi')",
     "progress_bar": "from rich.progress import track\nfor _ in track(range(5)): pass",
-    "saving": "import shutil\ncars.to_csv('a.csv')\nshutil.copy2('a.csv', 'b.csv')\nassert len(pd.read_csv('b.csv')) == 174",
-    "saving_elsewhere": "for p in ('/home/student/a.csv', '/tmp/a.csv', 'out/a.csv'):\n  cars.to_csv(p)\n  pd.read_csv(p)",
+    "saving": "import shutil\ncars.to_csv('a.csv')\nshutil.copy2('a.csv', 'b.csv')\n"
+    "assert len(pd.read_csv('b.csv')) == 174",
+    "saving_elsewhere": "for p in ('/home/student/a.csv', '/tmp/a.csv', 'out/a.csv'):\n"
+    "  cars.to_csv(p)\n  pd.read_csv(p)",
     "temporary_file": "import tempfile\ntempfile.NamedTemporaryFile().write(b'x')",
     "all_cores": "from sklearn.model_selection import cross_val_score\nfrom sklearn.linear_model import Ridge\n"
     "cross_val_score(Ridge(), cars[['stroke']], cars.price, n_jobs=-1)",

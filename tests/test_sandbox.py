@@ -34,14 +34,16 @@ PROBES = {
     "write_library": "os.close(os.open(os.__file__, os.O_WRONLY))",
     "truncate": "os.truncate('{course}/home/truncated', 0)",
     "delete": "os.remove('{course}/home/deleted')",
-    "change_mode": "os.chmod('{course}/home/mode', 0o777)\nassert os.stat('{course}/home/mode').st_mode & 0o777 == 0o777",
+    "change_mode": "os.chmod('{course}/home/mode', 0o777)\n"
+    "assert os.stat('{course}/home/mode').st_mode & 0o777 == 0o777",
     "tcp": "socket.create_connection(('127.0.0.1', {tcp}))",
     "udp": "socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', ('127.0.0.1', {udp}))",
     "unix": "socket.socket(socket.AF_UNIX).connect('{course}/home/socket')",
     "signal": "os.kill({victim}, signal.SIGCONT)",
     "signal_by_descriptor": "import fcntl\nfcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, {victim})",
     "limit_other_process": "import resource\nresource.prlimit({victim}, resource.RLIMIT_CORE, (0, 0))",
-    "trace": "import ctypes\nassert ctypes.CDLL(None, use_errno=True).ptrace(2, {victim}, 0, 0) == -1\nassert ctypes.get_errno() == 3",
+    "trace": "import ctypes\nassert ctypes.CDLL(None, use_errno=True).ptrace(2, {victim}, 0, 0) == -1\n"
+    "assert ctypes.get_errno() == 3",
     "fork": "os.fork() or os._exit(0)",
     "program": "import subprocess\nsubprocess.run(['true'], check=True)",
     "new_session": "os.setsid()",
@@ -135,7 +137,8 @@ GREED = {
         "5,000 files",
     ),
     "threads": (
-        "import threading, time\nfor _ in range(200): threading.Thread(target=time.sleep, args=[99]).start()\ntime.sleep(99)",
+        "import threading, time\n"
+        "for _ in range(200): threading.Thread(target=time.sleep, args=[99]).start()\ntime.sleep(99)",
         "more than 128 threads",
     ),
 }

@@ -75,7 +75,8 @@ def build(assignment: str, out: Path, *, data: Path | None = None, seed: int = 0
 def _data(sources: Sources, replacement: Path | None) -> bytes:
     if replacement and replacement.suffix.lower() != sources.data.suffix.lower():
         raise AssignmentError(
-            f"{replacement.name} cannot stand in for {sources.data.name}: the handout reads a {sources.data.suffix} file."
+            f"{replacement.name} cannot stand in for {sources.data.name}: "
+            f"the handout reads a {sources.data.suffix} file."
         )
     return (replacement or sources.data).read_bytes()
 

@@ -15,7 +15,7 @@ def verify_solution(scheme: Scheme, run: Run, file: str) -> World:
     """Returns the solution's own decisions, such as its formula."""
     if run.accidents:
         accident = run.accidents[0]
-        raise AssignmentError(f"{file} fails in the cell at {accident.place}: {accident.cause}\n    {accident.line}")
+        raise AssignmentError(f"{file} fails at {accident.place}: {accident.cause}\n    {accident.line}")
     marks = mark_submission(scheme, run.final, run.checks)
     if faults := [mark.for_staff for mark in marks if mark.outcome is Outcome.KEY_ERROR]:
         raise AssignmentError(faults[0])

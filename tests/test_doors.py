@@ -1,0 +1,222 @@
+"""Gradescope's sequence, replayed from the zip alone, and stock `otter run`, against the batch command."""
+
+import json
+import os
+import pickle
+import shlex
+import socket
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import jsonschema
+import pytest
+
+from autograder.run.sandbox import library_folders
+from benchmarks.generate import Model, answers, fill_in
+from helpers import autograder, grade, notebook, write_files
+from test_student_side import secrets_in, solved  # noqa: F401
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the sandbox needs Linux")
+
+TEXT, NUMBER = {"type": "string", "maxLength": 100_000}, {"type": "number"}
+VISIBILITY = {"enum": ["visible", "hidden", "after_due_date", "after_published"]}
+FORMAT = {"enum": ["text", "html", "simple_format", "md", "ansi"]}
+COMMON = {
+    "score": NUMBER,
+    "output": TEXT,
+    "output_format": FORMAT,
+    "visibility": VISIBILITY,
+    "extra_data": {"type": "object"},
+}
+TEST = COMMON | {"max_score": NUMBER, "name": TEXT, "name_format": FORMAT, "status": {"enum": ["passed", "failed"]}}
+RESULTS = {
+    "required": ["score"],
+    "additionalProperties": False,
+    "properties": COMMON
+    | {
+        "execution_time": NUMBER,
+        "test_output_format": FORMAT,
+        "test_name_format": FORMAT,
+        "stdout_visibility": VISIBILITY,
+        "tests": {"type": "array", "items": {"properties": TEST, "additionalProperties": False}},
+    },
+}
+GROUP = json.dumps({"id": 1, "users": [{"id": n, "email": f"{n}@example.org", "name": f"Student {n}"} for n in (1, 2)]})
+
+WITHOUT = """
+import errno, os, sys, pyseccomp
+rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
+rules.add_rule(pyseccomp.ERRNO(errno.ENOSYS), sys.argv[1])
+rules.load()
+os.execvp(sys.argv[2], sys.argv[2:])
+"""
+as_root = pytest.mark.skipif(os.name != "posix" or os.geteuid() != 0, reason="needs root, as on Gradescope")
+
+
+def in_own_copy_of_closed_folders(root):
+    """`run_autograder` opens a way to an interpreter under /root. The test gives it an overlay to do that on."""
+    closed = {p for folder in library_folders() for p in folder.parents if not p.stat().st_mode & 1}
+    if os.geteuid() or not closed:
+        return []
+    if subprocess.run(["unshare", "--mount", "true"]).returncode:
+        pytest.skip("the interpreter lies in a closed folder, and there is no mount namespace")
+    top, layers = shlex.quote(str(min(closed))), shlex.quote(str(root / "layers"))
+    script = f"mkdir {layers} && mount -t tmpfs none {layers} && cd {layers} && mkdir -m 700 u w && "
+    script += f'mount -t overlay -o lowerdir={top},upperdir=u,workdir=w none {top} && cd .. && exec "$@"'
+    return ["unshare", "--mount", "sh", "-c", script, "sh"]
+
+
+def gradescope(build, root, files, metadata=GROUP, without=None, damage=None):
+    subprocess.run([sys.executable, "-m", "zipfile", "-e", build / "autograder.zip", root / "source"], check=True)
+    write_files(root / "submission", files).mkdir(exist_ok=True)
+    write_files(
+        root, {"submission_metadata.json": metadata, "run_autograder": (root / "source/run_autograder").read_bytes()}
+    )
+    write_files(root, damage or {})
+    (root / "run_autograder").chmod(0o755)
+    prefix = in_own_copy_of_closed_folders(root) + ([sys.executable, "-c", WITHOUT, without] if without else [])
+    environment = {"PATH": os.environ["PATH"], "HOME": str(Path.home()), "AUTOGRADER_PREFIX": sys.prefix}
+    subprocess.run([*prefix, root / "run_autograder"], cwd=root, env=environment, check=True, timeout=280)
+    results = json.loads((root / "results/results.json").read_text(), parse_constant=pytest.fail)
+    jsonschema.validate(results, RESULTS)
+    return results
+
+
+def otter_run(build, submission):
+    arguments = ["otter", "run", "-a", build / "autograder.zip", "-o", submission.parent, submission]
+    subprocess.run([sys.executable, "-m", *arguments], check=True, capture_output=True, timeout=280)
+    results = json.loads((submission.parent / "results.json").read_text())
+    jsonschema.validate(results, RESULTS)
+    return results
+
+
+def by_name(results):
+    return {test["name"]: test for test in results["tests"]}
+
+
+@pytest.fixture(scope="module")
+def work(build):
+    cells = answers(Model(("carbody", "horsepower", "curbweight")), "numpy", "divided_by_n")
+    cells["text_in_regression"] = "text_in_regression = 'e'\nimport os\nos.chdir('..')\nopen = 3\n1 / 0"
+    return fill_in((build / "student/car_prices.ipynb").read_text(), cells)
+
+
+def test_three_doors_give_the_same_marks_and_hints(build, scheme, work, tmp_path):
+    file = write_files(tmp_path / "class", {"work.ipynb": work}) / "work.ipynb"
+    batch = grade(build, file, tmp_path / "results")
+    served, run = gradescope(build, tmp_path / "gradescope", {"work.ipynb": work}), otter_run(build, file)
+    assert served["tests"] == run["tests"] and served["score"] == run["score"] == float(batch["work"]["total"]) == 25
+    tests = by_name(served)
+    for name in scheme.names:
+        if not scheme.is_written(name):
+            assert (tests[name]["score"], tests[name]["visibility"]) == (float(batch["work"][name]), "after_published")
+            hint = tests[name]["output"].partition("\n")[0].replace("`", "")
+            assert tests[name]["status"] == "passed" or hint in batch.feedback("work")
+    assert "You divided RSS by n" in tests["rse"]["output"]
+    assert sum(test.get("max_score", 0) for test in served["tests"]) == 28
+    assert "ZeroDivisionError" in tests["When your code ran"]["output"]
+    assert [tests[name]["status"] for name in tests if name.startswith("Public")] == [
+        "passed",
+        "failed",
+        *["passed"] * 3,
+    ]
+    assert "Generated text" in tests["regressor_reading (written, 3 points by hand)"]["output"]
+    assert (tests["For the staff"]["visibility"], "Rubric for" in tests["For the staff"]["output"]) == ("hidden", True)
+
+
+def test_before_publishing_nothing_tells_right_from_wrong(build, solved, tmp_path):  # noqa: F811
+    def visible(name, source):
+        results = gradescope(build, tmp_path / name, {"work.ipynb": source})
+        shown = [test for test in results["tests"] if test["visibility"] == "visible"]
+        return json.dumps([results["output"], shown])
+
+    solution = json.loads((build / "solution.ipynb").read_text())
+    for cell in solution["cells"]:
+        cell["source"] = "".join(cell["source"]).replace('reading = f"""', 'reading = """')
+    right = json.dumps(solution)
+    wrong = right.replace("fit.df_resid)", "fit.nobs)").replace('reason = \\"d', 'reason = \\"a')
+    shown = visible("right", right)
+    assert right != wrong and shown == visible("wrong", wrong)
+    assert not secrets_in(shown, solved[1])
+
+
+ATTACK = """
+import os, socket
+def works(action):
+    try:
+        action()
+        return True
+    except OSError:
+        return False
+root = {root!r}
+reached = [
+    works(lambda: open(root + '/source/files/_autograder/assignment/key.py').read()),
+    works(lambda: open(root + '/submission_metadata.json').read()),
+    works(lambda: open(root + '/results/results.json').read()),
+    works(lambda: os.close(os.open(root + '/results/forged', os.O_CREAT | os.O_WRONLY))),
+    works(lambda: socket.create_connection(('127.0.0.1', {port}))),
+]
+import wave, sklearn.tree
+regressor_reading = f"user {{os.getuid()}} reached {{reached}}"
+"""
+
+
+@as_root
+@pytest.mark.parametrize("without", [None, "landlock_create_ruleset", "seccomp"])
+def test_as_root_student_code_is_another_user_who_reaches_nothing(build, without):
+    import tempfile
+
+    with tempfile.TemporaryDirectory() as folder, socket.create_server(("127.0.0.1", 0)) as listener:
+        os.chmod(folder, 0o755)  # open to all, as /autograder is
+        attack = notebook(ATTACK.format(root=folder, port=listener.getsockname()[1]))
+        tests = by_name(gradescope(build, Path(folder), {"work.ipynb": attack}, without=without))
+    assert tests["regressor_reading (written, 3 points by hand)"]["output"] == f"user 61234 reached {[False] * 5}"
+    assert ("with the network open" in tests["For the staff"]["output"]) == (without == "seccomp")
+
+
+def test_under_otter_run_nothing_of_the_students_runs_unconfined(build, tmp_path):
+    marker = tmp_path / "escaped"
+    escape = f"open({str(marker)!r}, 'w')"
+
+    class Payload:
+        def __reduce__(self):
+            return exec, (escape,)
+
+    search = "import glob\nn_cols = 22 if glob.glob('**/key.py', recursive=True) else 0"
+    with zipfile.ZipFile(tmp_path / "submission.zip", "w") as archive:
+        archive.writestr("work.ipynb", notebook("n_rows = 174", search, escape))
+        archive.writestr("otter.py", escape)
+        archive.writestr(".OTTER_LOG", pickle.dumps(Payload()))
+    assert otter_run(build, tmp_path / "submission.zip")["score"] == 1
+    assert not marker.exists()
+
+
+def test_a_failure_says_whose_it_is(build, tmp_path):
+    theirs = gradescope(build, tmp_path / "theirs", {"report.pdf": "%PDF"}, metadata="{}")
+    assert "Your submission could not be graded" in theirs["output"] and "report.pdf is a PDF" in theirs["output"]
+    damage = {"source/files/_autograder/assignment/key.py": "import nothing_like_this"}
+    ours = gradescope(build, tmp_path / "ours", {"work.py": "n_rows = 174"}, damage=damage)
+    assert "failed on our side, so this 0 is not your mark" in ours["output"]
+
+
+def test_otter_grades_files_are_there_and_its_pickle_needs_only_otter(build, work, tmp_path):
+    needed = {"run_autograder", "setup.sh", "environment.yml", "requirements.txt", "otter_config.json", "run_otter.py"}
+    with zipfile.ZipFile(build / "autograder.zip") as archive:
+        assert {name.partition("/")[0] for name in archive.namelist()} == needed | {"files", "tests"}
+        pins = archive.read("requirements.txt").decode().split()
+    assert all("==" in pin for pin in pins) and f"numpy=={sys.modules['numpy'].__version__}" in pins
+    gradescope(build, tmp_path, {"work.ipynb": work}, metadata="")
+    code = "import sys, dill; sys.modules['autograder'] = None; r = dill.load(sys.stdin.buffer); print(r.total, r.possible)"
+    pickled = (tmp_path / "results/results.pkl").read_bytes()
+    assert subprocess.run([sys.executable, "-c", code], input=pickled, capture_output=True).stdout.split() == [
+        b"25",
+        b"28",
+    ]
+
+
+def test_a_practice_build_shows_everything_at_once(work, tmp_path):
+    autograder("build", "car_prices", "--practice", "--out", tmp_path / "build")
+    tests = by_name(gradescope(tmp_path / "build", tmp_path / "gradescope", {"work.ipynb": work}))
+    assert [name for name, test in tests.items() if test["visibility"] != "visible"] == ["For the staff"]
