@@ -1,9 +1,9 @@
 import pyreadr
 import pytest
-from helpers import ROOT, autograder
 from hypothesis import HealthCheck, settings
 
 from autograder.bundle import read_bundle
+from helpers import ROOT, autograder
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

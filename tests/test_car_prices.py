@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
-from helpers import grade, losses, mark, write_files
 from sklearn.linear_model import LinearRegression
 
 from autograder.bundle import read_bundle
 from benchmarks.generate import SLIPS, STYLES, Model, answers, fill_in, write_class
+from helpers import grade, losses, mark, write_files
 
 pytestmark = pytest.mark.filterwarnings("ignore:The design matrix is rank-deficient")
 

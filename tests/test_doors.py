@@ -208,7 +208,8 @@ def test_otter_grades_files_are_there_and_its_pickle_needs_only_otter(build, wor
         pins = archive.read("requirements.txt").decode().split()
     assert all("==" in pin for pin in pins) and f"numpy=={sys.modules['numpy'].__version__}" in pins
     gradescope(build, tmp_path, {"work.ipynb": work}, metadata="")
-    code = "import sys, dill; sys.modules['autograder'] = None; r = dill.load(sys.stdin.buffer); print(r.total, r.possible)"
+    code = "import sys, dill; sys.modules['autograder'] = None\n"
+    code += "results = dill.load(sys.stdin.buffer); print(results.total, results.possible)"
     pickled = (tmp_path / "results/results.pkl").read_bytes()
     assert subprocess.run([sys.executable, "-c", code], input=pickled, capture_output=True).stdout.split() == [
         b"25",

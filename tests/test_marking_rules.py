@@ -9,10 +9,11 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
-from helpers import losses, mark, scheme_of
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
+
+from helpers import losses, mark, scheme_of
 
 pytestmark = pytest.mark.filterwarnings("ignore:The design matrix is rank-deficient")
 

@@ -6,12 +6,12 @@ import subprocess
 import sys
 
 import pytest
-from helpers import ROOT, grade, notebook, write_files
 
 from autograder.run.launch import Launcher
 from autograder.run.records import Cell, Job, Limits
 from autograder.run.runner import Runner
 from autograder.run.sandbox import Confinement, required
+from helpers import ROOT, grade, notebook, write_files
 
 BEFORE = """import os, sys, numpy as np, pandas as pd, pyreadr
 cars = pyreadr.read_r('car_prices.rds')[None]
@@ -63,6 +63,7 @@ HABITS = {
     "patched_libraries": "import json, matplotlib.pyplot as plt\nplt.title = 'x'\nnp.sqrt = 2\njson.dumps = None",
     "closed_streams": "sys.stdout.close()\nsys.stderr = None\nos.closerange(0, 1000)",
     "replaced_streams": "import io\nsys.stdout = io.BytesIO()",
+    "stub_left_below_the_answer": "n_rows = ...\nf_statistic = ...\nprint(f_statistic)",
     "much_output": "print('x' * 10**8)",
     "spinning_thread": "import threading\ndef spin():\n  while True: pass\nthreading.Thread(target=spin).start()",
     "other_folder": "os.mkdir('sub')\nos.chdir('sub')",

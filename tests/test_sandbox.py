@@ -12,9 +12,9 @@ from contextlib import ExitStack
 
 import psutil
 import pytest
-from helpers import ROOT, Results, autograder, command, grade, notebook, write_files
 
 from autograder.run import sandbox
+from helpers import ROOT, Results, autograder, command, grade, notebook, write_files
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the sandbox needs Linux")
 

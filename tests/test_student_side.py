@@ -103,6 +103,8 @@ def test_the_export_the_notebook_and_a_script_get_the_same_marks(build, folder, 
         "bare.ipynb": (tmp_path / "executed.ipynb").read_bytes(),
     }
     results = grade(build, write_files(tmp_path / "class", files), tmp_path / "results")
+    shown = files["bare.ipynb"].decode()
+    assert shown.count(" is ready.</strong> Your answers have the right form.") == 5
     assert [(row["total"], row["r_squared"]) for row in results.rows.values()] == [("26", "0")] * 4
     assert not any("When your code ran" in results.feedback(student) for student in results.rows)
 

@@ -85,7 +85,7 @@ def student_notebook(handout: Handout, scheme: Scheme) -> bytes:
 def _terms(question: Question, scheme: Scheme) -> str:
     total = sum(map(scheme.points, question.answers))
     shares = [
-        f"`{name}` {scheme.points(name):g}" + " (marked by a person)" * scheme.is_written(name)
+        f"`{name}` ({scheme.points(name):g}{', marked by a person' * scheme.is_written(name)})"
         for name in question.answers
     ]
     return f"**{total:g} point{'s' * (total != 1)}:** {', '.join(shares)}. {digits_notice(question, scheme)}".strip()

@@ -63,7 +63,17 @@ def choose_work(entry: Entry, bundle: Bundle) -> Work:
         doubts.append("It is the untouched handout." if untouched else "It has none of this assignment's variables.")
     elif (data := _other_data(programs[chosen], bundle)) and answered[chosen] < len(bundle.names) / 2:
         doubts.append(f"It reads {data} and has few of this assignment's variables: is it another assignment's?")
-    return Work(str(chosen), programs[chosen], _beside(chosen, files, bundle), tuple(doubts))
+    cells = tuple(_with_harmless_stubs(cell, bundle) for cell in programs[chosen])
+    return Work(str(chosen), cells, _beside(chosen, files, bundle), tuple(doubts))
+
+
+def _with_harmless_stubs(cell: Cell, bundle: Bundle) -> Cell:
+    """A student who answers in a cell of their own, above the stub, may never have run the stub."""
+
+    def keep(stub: re.Match[str]) -> str:
+        return f'{stub[1]} = globals().get("{stub[1]}", ...)' if stub[1] in bundle.names else stub[0]
+
+    return Cell(cell.place, STUB.sub(keep, cell.source))
 
 
 def answers_in(cells: tuple[Cell, ...], bundle: Bundle) -> int:

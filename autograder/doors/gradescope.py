@@ -17,7 +17,7 @@ from ..run.records import MB, Limits
 from ..run.runner import Runner
 from .single import grade_folder
 
-LIMITS = Limits(memory=350 * MB, wall_seconds=480)
+LIMITS = Limits(memory=300 * MB, wall_seconds=480)
 """Gradescope's defaults are 768 MB for everything, and ten minutes."""
 STUDENT = 61234
 """A user id that owns nothing."""

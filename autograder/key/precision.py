@@ -62,7 +62,7 @@ class Precision:
         shown = last_place(value)
         if value and gap <= min(shown, self.unit(expected)) / 2:
             return Match.ROUNDED
-        guess = shown > 1 and abs(value) < 10 * shown  # such as 100 for 112
+        guess = shown > 1 and abs(value) < 10 * shown and gap > shown / 20  # such as 100 for 112
         return Match.COARSE if gap <= shown / 2 and not guess else Match.NONE
 
 

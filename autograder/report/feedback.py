@@ -6,16 +6,16 @@ from collections.abc import Iterable
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
+from ..answers.display import as_html
 from ..marking.grade import Grade
 from ..marking.records import Scheme
 from .values import points, rows, shown
 
 
 def _prose(text: str) -> Markup:
-    """Escape everything, then set what stands between backticks as code."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+    return Markup(as_html(text))
 
 
 _TEMPLATES = Environment(
