@@ -107,11 +107,15 @@ def _fork_on_request(connection: socket.socket, shell: Shell, confine: Callable[
 
 
 _REHEARSAL = """
-import matplotlib.pyplot as plt, numpy as np, pandas as pd, statsmodels.formula.api as smf
+import os, matplotlib.pyplot as plt, numpy as np, pandas as pd, pyreadr, seaborn as sns, statsmodels.api as sm
+from sklearn.linear_model import LinearRegression
 table = pd.DataFrame({"y": np.sqrt(np.arange(30)), "x": np.arange(30), "g": list("abc") * 10})
-str(table.describe()), str(pd.get_dummies(table)), str(smf.ols("y ~ x + g", table).fit().summary())
-figure, axes = plt.subplots()
-axes.scatter(table.x, table.y), axes.plot(table.x, table.y), axes.hist(table.y), figure.tight_layout()
+pyreadr.write_rds("rehearsal.rds", table), pyreadr.read_r("rehearsal.rds"), os.remove("rehearsal.rds")
+dummies = pd.get_dummies(table[["x", "g"]], drop_first=True, dtype=float)
+str(table.describe()), str(sm.formula.ols("y ~ x + g", table).fit().summary())
+sm.OLS(table.y, sm.add_constant(dummies)).fit().conf_int(), LinearRegression().fit(dummies, table.y)
+figure, axes = plt.subplots(1, 2)
+axes[0].plot(table.x, table.y), axes[1].scatter(table.g, table.y), sns.scatterplot(table, x="x", y="y", ax=axes[0])
 plt.close("all")
 """
 
