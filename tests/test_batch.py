@@ -85,20 +85,25 @@ def test_a_second_command_on_one_results_folder_is_refused(build, tmp_path):
     assert "Another `autograder grade` is writing" in said
 
 
-def test_after_a_full_disk_the_same_command_finishes(build, tmp_path):
+@pytest.mark.parametrize("full", ["results", "scratch"])
+def test_after_a_full_disk_the_same_command_finishes(build, tmp_path, full):
     (tmp_path / "disk").mkdir()
     if not shutil.which("unshare") or subprocess.run(["unshare", "-Urm", "true"]).returncode:
         pytest.skip("needs a mount namespace for a small disk")
-    arguments = command("grade", build / "autograder.zip", write_files(tmp_path / "class", CLASS), "--out", "disk/r")
-    script = (
-        'mount -t tmpfs -o size=100k none disk && ! "$@" && mount -o remount,size=9m disk && "$@" && cp -r disk/r r'
-    )
+    saving = {"s00.ipynb": notebook("open('plot', 'wb').write(bytes(10**6))\nn_rows, n_cols = 174, 22")}
+    folder = write_files(tmp_path / "class", CLASS | saving)
+    out, scratch = ("disk/r", tmp_path) if full == "results" else ("r", tmp_path / "disk")
+    script = 'mount -t tmpfs -o size=120k none disk && ! "$@" && mount -o remount,size=50m disk && "$@"'
+    arguments = command("grade", build / "autograder.zip", folder, "--out", out)
     result = subprocess.run(
-        ["unshare", "-Urm", "sh", "-c", script, "sh", *arguments], cwd=tmp_path, capture_output=True, text=True
+        ["unshare", "-Urm", "sh", "-c", f"{script} && cp -r {out} kept", "sh", *arguments],
+        cwd=tmp_path,
+        env=os.environ | {"TMPDIR": str(scratch)},
+        capture_output=True,
+        text=True,
     )
-    assert result.returncode == 0, result.stderr
-    assert "No space left on device" in result.stderr and "from stored runs" in result.stdout
-    assert totals(Results(tmp_path / "r")) == TOTALS
+    assert result.returncode == 0 and "No space left on device" in result.stderr, result.stderr
+    assert totals(Results(tmp_path / "kept")) == TOTALS
 
 
 def test_an_error_in_the_key_leaves_its_cell_empty_and_tells_the_staff(build, tmp_path):

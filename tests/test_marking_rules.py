@@ -529,6 +529,11 @@ def test_a_degenerate_model_earns_nothing(sketch, cars, formula):
     assert not any(m.points for m in mark(sketch, formula=formula, rss=smf.ols(formula, cars).fit().ssr).values())
 
 
+def test_a_model_far_wider_than_the_data_is_refused(sketch):
+    found = mark(sketch, formula="price ~ carbody * drivewheel * enginetype * fuelsystem")["formula"]
+    assert "450 coefficients for 174 rows" in found.message
+
+
 # Any value at all
 
 SCALARS = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=12)

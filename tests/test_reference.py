@@ -206,6 +206,7 @@ def test_more_columns_than_rows_leaves_no_error_estimate():
         ("price ~ horsepowr", "no column `horsepowr`. Did you mean `horsepower`?"),
         ("horsepower + stroke", "has a response, a `~` and regressors"),
         ("price ~ stroke +", "cannot be read"),
+        ("price ~ (str]oke)", "cannot be read"),
         ("carbody ~ stroke", "`carbody` is not numeric"),
         ("price ~ log(carbody)", "not a number"),
         ("price ~ I(carbody * 99999999999)", "not a number"),

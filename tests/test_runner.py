@@ -4,7 +4,10 @@ import json
 import os
 import subprocess
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 
+import psutil
 import pytest
 
 from autograder.run.launch import Launcher
@@ -78,7 +81,7 @@ HABITS = {
     "plots": "import seaborn as sns, matplotlib.pyplot as plt\n"
     "sns.histplot(cars.price)\nplt.savefig('a.png')\nplt.show()",
     "display": "display(cars)\nfrom IPython.display import Markdown\nMarkdown('# Hi')",
-    "progress_bar": "from rich.progress import track\nfor _ in track(range(5)): pass",
+    "progress_bar": "from tqdm import auto, notebook\nlist(auto.tqdm(range(5))), list(notebook.tqdm(range(5)))",
     "saving": "import shutil\ncars.to_csv('a.csv')\nshutil.copy2('a.csv', 'b.csv')\n"
     "assert len(pd.read_csv('b.csv')) == 174",
     "saving_elsewhere": "for p in ('/home/student/a.csv', '/tmp/a.csv', 'out/a.csv'):\n"
@@ -207,6 +210,15 @@ def test_a_platforms_deadline_keeps_what_ran_before_it():
         runner.limits = Limits(wall_seconds=4)
         run = runner.run(job("a = 1", "while True: pass", "b = 2"))
     assert run.final == {"a": 1} and "The time that the platform allows" in run.accidents[0].cause
+
+
+def test_a_child_killed_from_outside_is_run_again():
+    with Runner(1, Limits(), required()) as runner, ThreadPoolExecutor() as pool:
+        running = pool.submit(runner.run, job("open('started', 'w')\nimport time\ntime.sleep(2)\na = 1"))
+        while not running.done() and not list(runner.launcher().root.glob("*/work/started")):
+            time.sleep(0.01)
+        psutil.Process(runner.launcher().process.pid).children(recursive=True)[-1].kill()
+        assert (running.result().final, running.result().accidents) == ({"a": 1}, ())
 
 
 def test_waiting_for_a_busy_core_is_not_charged():

@@ -19,6 +19,9 @@ from .plain import Plain, describe
 from .scalars import as_number, read_text, unwrap
 from .tables import ESTIMATE, Table, read_table
 
+WIDEST_MODEL = 250
+"""A student's model may have this many columns, aliased ones included, or as many as there are rows."""
+
 
 @dataclass(frozen=True)
 class Context:
@@ -144,6 +147,8 @@ class ModelForm(Form):
         text = read_text(value, f'a formula in quotes, such as "{self.response} ~ a + b"')
         try:
             design = build_design(read_formula(text, list(context.data.columns)), context.data)
+            if len(design.columns) > max(len(design.rows), WIDEST_MODEL):
+                raise FormulaError(f"It has {len(design.columns):,} coefficients for {len(design.rows):,} rows.")
             rank = len(design.kept)
         except FormulaError as error:
             raise Malformed(f"cannot be used. {error}") from error

@@ -56,7 +56,7 @@ def grade_class(
     submissions = find_submissions(paths, bundle, ignore=[out, bundle_path])
     slots = min(jobs or cores(), len(submissions))
     confinement = sandbox.required() if confined else sandbox.Confinement()
-    runner = Runner(slots, limits or Limits(), confinement, hidden=[bundle_path, out, *paths])
+    runner = Runner(slots, limits or Limits(), confinement, hidden=[bundle_path.parent, out, *paths])
     scheme = bundle.scheme()
     store = Store(out / "runs", runner)
     pages = page_names(submission.student for submission in submissions)

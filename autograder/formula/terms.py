@@ -53,8 +53,8 @@ def read_formula(text: str, columns: Sequence[str], *, xor: bool = False) -> For
         raise FormulaError(f"The formula's brackets are nested more than {MAX_NESTING} deep.")
     try:
         tree: Any = tokens_to_ast(tokenize(python_spelling(text, xor=xor)), DefaultOperatorResolver())
-    except (FormulaicError, SyntaxError, ValueError, IndexError, RecursionError) as error:
-        cause = str(error).partition("\n")[0][:150]
+    except Exception as error:  # on some unbalanced brackets formulaic fails with an error of another kind
+        cause = str(error).partition("\n")[0][:150] if isinstance(error, FormulaicError) else "Check its brackets."
         raise FormulaError(f"The formula cannot be read. {cause}") from error
     if tree is None or isinstance(tree, Token) or tree.operator.symbol != "~" or len(tree.args) != 2:
         raise FormulaError("A formula has a response, a `~` and regressors, as in `y ~ a + b`.")

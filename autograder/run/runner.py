@@ -1,6 +1,9 @@
 """Run a job to its end, replaying it without any cell that kills it."""
 
+import errno
 import json
+import os
+import shutil
 import sys
 import tempfile
 import threading
@@ -13,7 +16,7 @@ from typing import Any, Self
 from ..errors import SandboxError, SubmissionError
 from . import channel
 from .launch import Launcher, WarmLauncher
-from .records import Accident, Job, Limits, Run
+from .records import MB, Accident, Job, Limits, Run
 from .sandbox import Confinement
 from .scratch import fill, hand_over, remove_folder
 from .watch import Stop, watch
@@ -78,7 +81,9 @@ class Runner:
                 with launcher.start(folder) as child:
                     stop = watch(child, receiver, folder / "work", self.limits, deadline)
                 result = receiver.result(job.names, job.questions, len(job.cells))
-            if result is None and stop.step == channel.STARTING:
+            if (result is None or result["errors"]) and shutil.disk_usage(folder).free < MB:  # not the student's doing
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(launcher.root.parent))
+            if result is None and stop.step == channel.STARTING and not stop.killed:
                 raise launcher.failure()
             return stop if result is None else result
         finally:
@@ -94,8 +99,12 @@ class _Replay:
         self.lost: list[tuple[int, Accident]] = []
         self.deadline = time.monotonic() + limits.wall_seconds / 2
         self.cut_short = False
+        self.forgiven = 0
 
     def after(self, stop: Stop) -> None:
+        if stop.killed and self.forgiven < 2:  # the machine may have been short of memory just then
+            self.forgiven += 1
+            return
         cells, step, cause = self.job.cells, stop.step, stop.cause
         credible = 0 <= step < len(cells) + len(self.job.names) and step not in self.skipped
         if not credible or (self.cut_short and stop.final) or len(self.lost) > 2 * self.limits.lost_cells:

@@ -21,6 +21,8 @@ class Stop(NamedTuple):
     cause: str
     final: bool = False
     """Whether the later cells are out of time as well."""
+    killed: bool = False
+    """Whether something outside killed it, which a confined process cannot do to itself."""
 
 
 class _Clock:
@@ -66,7 +68,7 @@ def watch(child: Child, receiver: channel.Receiver, scratch: Path, limits: Limit
             elif overfull(scratch, child.pid, limits):
                 return Stop(step, f"It wrote more than {limits.disk // MB} MB or {limits.files:,} files.")
     code = child.wait(None) or 0
-    return Stop(receiver.step(), _death(code, limits))
+    return Stop(receiver.step(), _death(code, limits), killed=code == -9)
 
 
 def _death(code: int, limits: Limits) -> str:
