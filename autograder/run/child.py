@@ -81,7 +81,8 @@ def _describe(error: BaseException) -> tuple[str, str]:
         text = error.msg if isinstance(error, SyntaxError) else str(error)
         if isinstance(error, EOFError):
             text = "`input()` waits for typing, and nobody is there while a notebook is graded"
-        return failing_line(error), f"{type(error).__name__}: {text}".removesuffix(": ")
+        name = next(kind.__name__ for kind in type(error).__mro__ if not kind.__name__.startswith("_"))
+        return failing_line(error), f"{name}: {text}".removesuffix(": ")
     except Exception:  # the exception may be of the student's own class
         return "", "an error that cannot be printed"
 
