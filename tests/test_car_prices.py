@@ -143,6 +143,28 @@ def test_reusing_formula_and_beta_for_the_heated_model_costs_nothing(scheme, car
     assert not losses(marks) and marks["beta"].points == 3
 
 
+def test_a_later_slip_under_a_reused_name_is_still_charged(scheme, cars):
+    x = cars[["horsepower", "curbweight", "stroke"]]
+    then = {
+        "formula": "price ~ horsepower + curbweight + stroke",
+        "beta": sm.OLS(cars.price, sm.add_constant(x)).fit().params,
+    }
+    slipped = sm.OLS(cars.price, x).fit().params
+    later = {"beta": slipped, "regressor": "stroke", "regressor_effect": slipped["stroke"]}
+    assert losses(mark(scheme, {"q3": then}, **then | later)) == {"regressor_effect": "no_intercept"}
+
+
+def test_changing_the_model_after_its_check_costs_nothing(scheme, cars):
+    first, second = (smf.ols(formula, cars).fit() for formula in (FORMULA, FORMULA + " + stroke"))
+    later = {
+        "regressor": "stroke",
+        "regressor_effect": second.params["stroke"],
+        "regressor_p_value": second.pvalues["stroke"],
+    }
+    checks = {"q3": {"formula": FORMULA, "beta": first.params}}
+    assert not losses(mark(scheme, checks, formula=second.model.formula, beta=first.params, **later))
+
+
 def test_lazy_guesses_earn_nothing(scheme):
     for guess in (0, 1, 0.5, 100):
         names = [

@@ -48,6 +48,8 @@ READABLE = {  # the student, their files, and the file that is marked
     "twice": ({"twice.ipynb": json.dumps(TWICE)}, "twice.ipynb"),
     "crlf": ({"crlf.py": b"\xef\xbb\xbf# Gr\xf6\xdfe\r\n" + CODE.replace("\n", "\r\n").encode()}, "crlf.py"),
     "misnamed": ({"misnamed.py": WORK}, "misnamed.py"),
+    "imported": ({"imported/analysis.py": CODE, "imported/plots.py": "from analysis import cars"}, "analysis.py"),
+    "printout": ({"printout.ipynb": WORK, "printout.pdf": "%PDF"}, "printout.ipynb"),
     "Zoë Müller": ({"Zoë Müller.ipynb": WORK}, "Zoë Müller.ipynb"),
 }
 UNREADABLE = {
@@ -81,6 +83,8 @@ def results(build, tmp_path_factory):
         "untouched.zip": zipped(handout),
         "two_versions/a.ipynb": notebook("n_rows = 174"),
         "two_versions/b.ipynb": WORK,
+        "section/a.ipynb": WORK,
+        "section/b.ipynb": WORK,
         "elsewhere.ipynb": notebook("import pandas as pd\nslope = 7.6"),
         "same.ipynb": WORK,
         "same.py": "n_rows = 174",
@@ -113,8 +117,12 @@ def test_the_work_is_preferred_to_the_handout_and_doubts_are_told(results):
         "0",
         "review: It is the untouched handout.",
     )
-    assert results["two_versions"]["status"] == "review: b.ipynb was marked, but a.ipynb also has answers."
+    assert (
+        results["two_versions"]["status"]
+        == "review: b.ipynb was marked, and not a.ipynb, with answers too. Is all of it one student's?"
+    )
     assert "none of this assignment's variables" in results["elsewhere"]["status"]
+    assert "Is all of it one student's?" in results["section"]["status"]
     assert "is a link" in results["link"]["status"]
 
 
@@ -136,7 +144,10 @@ def test_students_text_stays_text(results):
         ({"download.zip": zipped({"class/a.ipynb": WORK, "class/b/w.py": CODE})}, ["download.zip"], ["a", "b"]),
         ({"a.zip": zipped({"w.ipynb": WORK}), "b.zip": zipped({"w/w.ipynb": WORK})}, ["a.zip", "b.zip"], ["a", "b"]),
         ({"a/w.ipynb": notebook("import tools", CODE), "a/tools.py": "", "a/car_prices.rds": ""}, ["a"], ["a"]),
-        ({"class/a.ipynb": WORK}, ["class", "class"], ["a"]),
+        ({"class/a.ipynb": WORK, "class/car_prices.rds": ""}, ["class", "class"], ["a"]),
+        ({"c/all.zip": zipped({"a.ipynb": WORK, "b.py": CODE}), "c/car_prices.rds": ""}, ["c"], ["a", "b"]),
+        ({"c/a.ipynb": WORK, "c/b.ipynb": WORK, "c/__zip_filename__": "a.zip"}, ["c"], ["a", "b"]),
+        ({"a/w.ipynb": WORK, "a/w.pdf": "", "b/final.ipynb": WORK}, ["a", "b"], ["a", "b"]),
         ({"class/car_prices.ipynb": WORK, "class/b.ipynb": WORK}, ["class"], ["b", "car_prices"]),
         ({"a/w.ipynb": WORK, "b/w.ipynb": WORK}, ["a/w.ipynb", "b/w.ipynb"], ["a/w.ipynb", "b/w.ipynb"]),
     ],
@@ -146,3 +157,9 @@ def test_a_folder_or_zip_is_a_class_or_one_student(build, tmp_path, files, argum
     assert {name: row["total"] for name, row in Results(tmp_path / "results").rows.items()} == dict.fromkeys(
         students, "2"
     )
+
+
+def test_an_empty_folder_in_a_download_gets_a_row(build, tmp_path):
+    download = write_files(tmp_path, {"all.zip": zipped({"a/": "", "a/w.ipynb": WORK, "b/": ""})}) / "all.zip"
+    results = grade(build, download, tmp_path / "results")
+    assert results["a"]["total"] == "2" and "it is empty" in results["b"]["status"]

@@ -309,7 +309,71 @@ def test_sets_and_choices_in_any_form(cars):
     ]
 
 
+@pytest.mark.parametrize(
+    ("declaration", "truth", "right", "wrong"),
+    [
+        ("names()", "[3, 5]", pd.Series([5, 3], [9, 0]), [9, 0]),
+        ("names()", "[2019, 1.2345]", [2019.0, 1.23], [2020, 1.2345]),
+        ("names()", "'soil'", ["soil"], list("soil")),
+        ("names()", "['(Intercept)', 'gb', 'a:b']", ["Intercept", "C(g)[T.b]", "b:a"], ["const", "g[T.c]", "a:b"]),
+        ("names()", "['a']", pd.Series([True, False], ["a", "b"]), pd.Series([True, True], ["a", "b"])),
+        ("choice(options=['y', 'log(y)'])", "'log(y)'", "log(y)", "y"),
+        ("choice(options=['0.05', '0.10'])", 0.1, 0.1, "0.05"),
+        ("choice(options=[1, 2])", 2, "2", 1),
+        ("choice(options=[True, False])", False, "no", True),
+    ],
+)
+def test_members_and_options_of_every_sort(cars, declaration, truth, right, wrong):
+    assert [one(cars, declaration, truth, value).points for value in (right, wrong)] == [1, 0]
+
+
+def test_own_labels_that_name_a_column_are_held_to_it(everything, fit):
+    names = {"horsepower": "b_curbweight", "curbweight": "b_horsepower"}
+    assert losses(mark(everything, formula=FORMULA, beta=fit.params.rename(names))) == {"beta": "wrong"}
+
+
 # 5. Convention
+
+
+def test_the_conventions_of_givens_combine(cars):
+    source = """
+@given
+def a():
+    return AnyOf(1.5, 2.5)
+@given
+def b():
+    return 10
+@b.also
+def other_b():
+    return 20
+@given
+def c():
+    return 100
+@c.also
+def other_c():
+    return 200
+@number()
+def x(a, b, c):
+    return a + b + c
+"""
+    assert [mark(scheme_of(source, cars), x=x)["x"].points for x in (111.5, 112.5, 222.5, 232.5)] == [1, 1, 1, 0]
+
+
+def test_a_baseline_carries_over_only_where_the_key_takes_beta(cars):
+    source = "@number()\ndef fixed(fit):\n    return fit.coef['carbodysedan']\n"
+    source += "@number()\ndef own(beta):\n    return beta['carbodysedan']"
+    beta = smf.ols(FORMULA.replace("carbody", "C(carbody, Treatment('wagon'))"), cars).fit().params
+    sedan = beta.filter(like="sedan")
+    for table in (beta, beta.round(2)):
+        marks = mark(scheme_of(EVERYTHING + source, cars), formula=FORMULA, beta=table, fixed=sedan, own=sedan)
+        assert losses(marks) == {"fixed": "wrong"}
+
+
+def test_a_missing_value_in_a_comparison_may_count_as_false(cars):
+    data = cars.assign(horsepower=cars.horsepower.mask(cars.index < 9))
+    formula = "price ~ I(horsepower > 100) + stroke"
+    for rows in (data, data.dropna()):
+        assert not losses(mark(scheme_of(EVERYTHING, data), formula=formula, **reported(smf.ols(formula, rows).fit())))
 
 
 @pytest.mark.parametrize(
@@ -390,6 +454,33 @@ def test_the_share_is_the_instructors_and_passes_down_a_chain(cars, fit):
     rse = math.sqrt(9e8 / 167)
     marks = mark(scheme, formula=FORMULA, rss=9e8, rse=rse, se=fit.bse * rse / math.sqrt(fit.scale))
     assert [marks[name].points for name in ("rss", "rse", "se")] == [0, 0.25, 0.25]
+
+
+def test_intervals_sets_and_choices_are_followed_through(cars, fit):
+    source = """
+@number()
+def width(conf_int):
+    return conf_int.upper["horsepower"] - conf_int.lower["horsepower"]
+@names()
+def significant(fit):
+    return fit.p.index[fit.p < 0.05]
+@choice(options=["yes", "no"])
+def any_body(significant):
+    return any("carbody" in name for name in significant)
+@number()
+def bonus(any_body):
+    return 7 if any_body else 3
+"""
+    rounded = fit.conf_int().round(1)
+    values = {"conf_int": rounded, "width": np.ptp(rounded.loc["horsepower"]), "significant": ["horsepower"]}
+    marks = mark(scheme_of(EVERYTHING + source, cars), formula=FORMULA, **values, any_body="no", bonus=3)
+    assert [marks[name].points for name in ("width", "significant", "any_body", "bonus")] == [1, 0, 0.5, 0.5]
+
+
+def test_a_forgotten_intercept_is_charged_once_under_any_baseline(everything, cars):
+    dummies = pd.get_dummies(cars[["horsepower", "curbweight", "carbody"]], dtype=float).iloc[:, :-1]
+    for x in (dummies, dummies.to_numpy()):
+        assert losses(mark(everything, formula=FORMULA, **by_hand(x, cars.price))) == {"beta": "no_intercept"}
 
 
 def test_coefficients_of_zero_lead_nowhere(everything, cars, fit):

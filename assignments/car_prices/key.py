@@ -181,7 +181,7 @@ def nothing_held_constant(alone, regressor, levels):
 
 
 @p_value(points=2)
-def regressor_p_value(fit, regressor):
+def regressor_p_value(fit, regressor, beta):
     """Test your model against the same model without this regressor. For one numeric column, that is the
     p-value in `summary()`."""
     own = (regressor,)
@@ -265,7 +265,7 @@ def regressor_reading(regressor, regressor_effect, regressor_p_value):
     zero=1e-6,
     review="It is honest if it came from solving the singular normal equations, which can return any number.",
 )
-def seat_heating_coef(fit):
+def seat_heating_coef(fit, beta):  # naming `beta` brings in the student's own baseline
     """Add the column to the data, add it to your formula and refit. Report what your software gives for it,
     or `np.nan` if it gives no number or X'X has no inverse."""
     heated = fit.with_ones()

@@ -42,6 +42,8 @@ def readings(table: Table, design: Design) -> Iterator[Reading]:
 def same_model(columns: Sequence[Column], design: Design) -> bool:
     if set(columns) == set(design.columns):
         return True
+    if design.lost_intercept and () not in columns:  # without it, each baseline is a model of its own
+        columns, design = [(), *columns], design.with_columns([(), *design.columns])
     try:
         theirs = design.with_columns(columns)
         return bool(columns) and len(theirs.kept) == len(design.kept) and design.spans(theirs)
@@ -142,9 +144,8 @@ def _codings(design: Design) -> Iterator[tuple[Column, ...]]:
     if not factors:
         return
     for orders in zip(*map(_level_orders, factors.values()), strict=True):
-        yield design.with_values(
-            {v: Values(factors[v].numbers, o) for v, o in zip(factors, orders, strict=True)}
-        ).columns
+        reordered = {v: Values(factors[v].numbers, order) for v, order in zip(factors, orders, strict=True)}
+        yield tuple(column for column in design.with_values(reordered).columns if column or design.has_intercept)
     try:
         yield design.with_all_dummies().columns
     except FormulaError:

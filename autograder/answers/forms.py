@@ -84,10 +84,12 @@ class NamesForm(Form):
         match value:
             case {"columns": items}:
                 pass
+            case {"labels": labels, "values": values} if values and all(isinstance(item, bool) for item in values):
+                items = [label for label, chosen in zip(labels, values, strict=True) if chosen]
             case {"labels": labels, "values": values}:
                 # `dtypes` and `value_counts()` carry the names as labels; a column carries them as values.
-                words = all(isinstance(item, str) for item in values)
-                items = values if words or labels in (["min", "max"], [*map(str, range(len(labels)))]) else labels
+                column = labels == ["min", "max"] or all(label.isdigit() for label in labels)
+                items = values if column or all(isinstance(item, str) for item in values) else labels
             case str():
                 items = value.split(",")
             case _:
@@ -96,11 +98,11 @@ class NamesForm(Form):
         for item in items:
             if item is None or isinstance(item, list | dict):
                 raise Malformed(f"should be a flat list, but it holds {describe(item)}.")
-        return list(dict.fromkeys(member(item) for item in items))
+        return list({member(item): item for item in items}.values())
 
     def flaw(self, value: list[str | float], context: Context) -> str | None:
         known = {member(name) for name in context.data.columns}
-        stranger = next((name for name in value if name not in known), None) if self.columns else None
+        stranger = next((name for name in value if member(name) not in known), None) if self.columns else None
         return None if stranger is None else f"holds {describe(stranger)}, which is no column of the data."
 
 
@@ -120,14 +122,19 @@ class ChoiceForm(Form):
 
     def option(self, value: Plain) -> str:
         value = unwrap(value)
-        text = level_name(value).strip().strip("().").casefold()
-        synonyms = [{"true", "yes", "y"}, {"false", "no", "n"}]
+        text = _option(value)
+        synonyms: list[set[str | float]] = [{"true", "yes", "y"}, {"false", "no", "n"}]
         for accepted in [{text}, *(words for words in synonyms if text in words)]:
             for option in self.options:
-                if option.casefold() in accepted:
+                if _option(option) in accepted:
                     return option
         options = ", ".join(f'"{option}"' for option in self.options)
         raise Malformed(f"should be one of {options}, but it is {describe(value)}.")
+
+
+def _option(value: Plain) -> str | float:
+    """Both "(b)" and "b." are the option "b"."""
+    return member(re.sub(r"^\(?(\w)[).]$", r"\1", level_name(value).strip()))
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ MAX_MEANINGS = 16
 
 _INTERCEPTS = re.compile(r"intercept|const|constant|1|ones?|bias|b0|beta0|β0|.+,sum.*\[mean\]")
 _BRACKETED = re.compile(r"(?P<head>.+)\[(?:(?P<coding>[TS])\.)?(?P<level>.*)\]")
-_PIPELINE_STEP = re.compile(r"^[A-Za-z][\w-]*?__(?=.)")  # scikit-learn's `num__horsepower`
+_PREFIX = re.compile(r"^(?:[A-Za-z][\w-]*?_|b|beta|coef|slope)_(?=.)")  # as in `num__horsepower` and `b_horsepower`
 _JOINS = (r":", r"\*", r"_x_| x | ?× ?", r" ")
 
 
@@ -23,6 +23,16 @@ def _squash(text: str) -> str:
     """Drop what varies between spellings of one name, apart from its case."""
     text = re.sub(r"\b(?:np|numpy)\.|\b[IQ](?=\()", "", text).replace("**", "^")
     return re.sub(r"""[\s_()`'"=]""", "", text)
+
+
+def term_key(label: str) -> str:
+    """The same for the usual spellings of one term, where there is no design to go by."""
+    if _INTERCEPTS.fullmatch(_squash(label).casefold()):
+        return "1"
+    label = re.sub(
+        r"\b(?:C|factor)\(([^,()]+)(?:,[^\[]*)?\)|\[(?:T\.)?|\]", r"\1", label[:MAX_LABEL], flags=re.IGNORECASE
+    )
+    return ":".join(sorted(_squash(label).casefold().split(":")))
 
 
 def _level_spellings(level: str) -> list[str]:
@@ -83,7 +93,7 @@ class Labels:
                 parts.append(part)
 
     def _parts(self, piece: str) -> list[Part]:
-        for text in (piece.strip(), _PIPELINE_STEP.sub("", piece.strip())):
+        for text in (piece.strip(), _PREFIX.sub("", piece.strip())):
             key = _squash(text)
             if parts := self.aliases[0].get(key) or self.aliases[1].get(key.casefold()):
                 return parts

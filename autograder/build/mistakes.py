@@ -1,6 +1,7 @@
 """Check that each declared mistake can be told from the truth, and settle how many digits that takes."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -32,14 +33,17 @@ def survey_mistakes(scheme: Scheme, decisions: World) -> Survey:
         if isinstance(node.kind, Decision | Written):
             continue
         trial = _Trial(scheme, evaluator, node, decisions)
+        trial.try_conventions()
         distinct = []
         for mistake, value in trial.mistaken_values():
-            if trial.passes(value, Precision(MAX_DIGITS)):
-                alike.setdefault(mistake, node)
-            else:
+            same = trial.passes(value, Precision(MAX_DIGITS))
+            if not same:
                 survey.told.add(mistake)
-                # A ready-made mistake further up shows in its own answer. Coming close here is chance.
-                if mistake.node is node or mistake.rule.function.__code__.co_filename == KEY_FILE:
+            # A ready-made mistake further up shows in its own answer. Coming close here is chance.
+            if mistake.node is node or mistake.rule.function.__code__.co_filename == KEY_FILE:
+                if same:
+                    alike.setdefault(mistake, node)
+                else:
                     distinct.append((mistake, value))
         rounds = node.kind and node.kind.rounds
         culprit = rounds and next((m for m, value in distinct if trial.passes(value, node.usual_precision)), None)
@@ -69,6 +73,12 @@ class _Trial:
         assert node.kind
         self.context, self.evaluator, self.node, self.kind = Context(scheme.data), evaluator, node, node.kind
         self.decisions = decisions
+
+    def try_conventions(self) -> None:
+        """The solution needs only one of them, so a fault in another would first show in a student's marks."""
+        for convention in (change for parent in self.node.lineage for change in parent.conventions):
+            with suppress(NotApplicable):
+                self.evaluator.values(convention.node, (*self.decisions, convention))
 
     def mistaken_values(self) -> Iterator[tuple[Change, Any]]:
         givens = [parent for parent in self.node.lineage if not parent.kind] if self.kind.rounds else []

@@ -69,7 +69,7 @@ def build(assignment: str, out: Path, *, data: Path | None = None, seed: int = 0
         "autograder.zip": zip_bytes(bundle.files() | checks | otter_files(sources.requirements)),
     }
     _write(out, outputs)
-    return Built(sources.name, scheme, len(survey.told), survey.notices)
+    return Built(sources.name, scheme, len({(m.node, m.rule.name) for m in survey.told}), survey.notices)
 
 
 def _data(sources: Sources, replacement: Path | None) -> bytes:

@@ -8,6 +8,7 @@ from ..key.graph import Change, World
 from ..key.kinds import Decision
 from ..marking.records import Outcome, Scheme
 from ..marking.submission import mark_submission
+from ..report.values import shown
 from ..run.records import Run
 
 
@@ -20,7 +21,9 @@ def verify_solution(scheme: Scheme, run: Run, file: str) -> World:
     if faults := [mark.for_staff for mark in marks if mark.outcome is Outcome.KEY_ERROR]:
         raise AssignmentError(faults[0])
     if lost := [mark for mark in marks if mark.outcome not in (Outcome.CORRECT, Outcome.WRITTEN)]:
-        lines = "".join(f"\n  {mark.name} ({mark.outcome}): {mark.message}" for mark in lost)
+        lines = "".join(
+            f"\n  {mark.name} ({mark.outcome}): {mark.message}\n    Its value: {shown(mark.value)}" for mark in lost
+        )
         raise AssignmentError(f"{file} does not earn every automatic point, so it or the key is wrong:{lines}")
     values = {mark.name: mark.value for mark in marks}
     read: dict[str, Any] = {}

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,7 +13,8 @@ from .tree import MAX_DEPTH, Entry, from_disk
 from .work import answers_in, imports_of
 
 _OTTER_EXPORT = "__zip_filename__"
-_SUPPORTING = (".rds", ".csv", ".png", ".jpg", ".svg", ".md", "requirements.txt")
+_FURNITURE = (_OTTER_EXPORT, "README.md", "requirements.txt", "tests", "submission_metadata.yml")
+_SUPPORTING = (".rds", ".csv", ".png", ".jpg", ".svg", ".md")
 
 
 @dataclass(frozen=True)
@@ -24,11 +26,12 @@ class Submission:
 def find_submissions(paths: Sequence[Path], bundle: Bundle, ignore: Sequence[Path] = ()) -> list[Submission]:
     """A folder or zip is a class, with one entry a student, unless it plainly is one student's work."""
     found: list[tuple[str, str, Entry]] = []
-    for path in {path.resolve(): path for path in paths}.values():
+    distinct = {path.resolve(): path for path in paths}.values()
+    for path in distinct:
         if not path.exists():
             raise SubmissionError(f"{path} does not exist.")
         ours = {other.name for other in ignore if other.resolve().parent == path.resolve()}
-        for name, entry in _students(from_disk(path), bundle, ours):
+        for name, entry in _students(from_disk(path), bundle, ours, len(distinct) > 1):
             found.append((name, str(path) if entry.name == path.name else f"{path}/{entry.name}", entry))
     if not found:
         raise SubmissionError(f"There is no submission in {', '.join(map(str, paths))}.")
@@ -43,44 +46,50 @@ def find_submissions(paths: Sequence[Path], bundle: Bundle, ignore: Sequence[Pat
     return sorted(submissions, key=lambda submission: submission.student)
 
 
-def _students(top: Entry, bundle: Bundle, ours: set[str]) -> list[tuple[str, Entry]]:
+def _students(top: Entry, bundle: Bundle, ours: set[str], among_others: bool) -> list[tuple[str, Entry]]:
     owner = folder = top
-    try:
+    with suppress(SubmissionError):  # it gets a row, and reading it again there names the cause
         for _ in range(MAX_DEPTH):
             if not folder.children:
                 break
-            entries = [entry for entry in folder.children() if folder is not top or entry.name not in ours]
+            everything = [entry for entry in folder.children() if folder is not top or entry.name not in ours]
+            entries = _without_furniture(everything, bundle)
+            # A folder that is the only argument is the class, even a class of one. Others are named for someone.
+            named = among_others or folder is not top or top.load is not None
             if len(entries) == 1 and entries[0].children:  # a wrapper, as zipping a folder leaves
                 folder = entries[0]
-                owner = folder if owner is top and not top.load else owner
-            elif _is_one_students(entries, bundle, alone_counts=folder is not top or top.load is not None):
+                owner = folder if owner is top and not (top.load or among_others) else owner
+            elif _is_one_students(entries, bundle, named, any(e.name == _OTTER_EXPORT for e in everything)):
                 break
             else:
-                return [(entry.stem, entry) for entry in entries if not _is_furniture(entry, bundle)]
-    except SubmissionError:
-        pass  # it gets a row, and reading it again there names the cause
+                return [(entry.stem, entry) for entry in entries]
     return [(owner.stem, owner)]
 
 
-def _is_furniture(entry: Entry, bundle: Bundle) -> bool:
-    return entry.name in (bundle.data_name, "requirements.txt", "README.md")
+def _without_furniture(entries: list[Entry], bundle: Bundle) -> list[Entry]:
+    """Leave out what came with the handout or the download, and a notebook's own printout."""
+    stems = {entry.stem for entry in entries if entry.load and is_code(entry.name)}
+    return [
+        entry
+        for entry in entries
+        if entry.name not in (bundle.data_name, *_FURNITURE)
+        and not (entry.stem in stems and entry.name.lower().endswith((".pdf", ".html")))
+    ]
 
 
-def _is_one_students(entries: list[Entry], bundle: Bundle, alone_counts: bool) -> bool:
+def _is_one_students(entries: list[Entry], bundle: Bundle, named: bool, exported: bool) -> bool:
     """One file has answers, and all else supports it."""
-    if any(entry.name == _OTTER_EXPORT for entry in entries):
-        return True
     code = [entry for entry in entries if entry.load and is_code(entry.name)]
-    rest = [entry for entry in entries if entry not in code] if len(code) <= 10 else entries
-    if not code or not all(e.name.lower().endswith(_SUPPORTING) or e.name in ("tests", "data") for e in rest):
+    if len(entries) == len(code) <= 1:
+        return named or any(entry.stem == bundle.name for entry in code)
+    supporting = sum(entry.name.lower().endswith(_SUPPORTING) or entry.name == "data" for entry in entries)
+    if not 0 < len(code) <= 10 or len(code) + supporting < len(entries):
         return False
-    if len(entries) == 1:
-        return alone_counts or code[0].stem == bundle.name
     try:
         cells = {entry.name: read_cells(entry.name, entry.read()) for entry in code}
     except SubmissionError:
         return False
     worked = [entry for entry in code if answers_in(cells[entry.name], bundle)]
     modules = {module for entry in worked for module in imports_of(cells[entry.name])}
-    others = [entry for entry in code if entry not in worked]
-    return len(worked) == 1 and all(entry.stem in {bundle.name, *modules} for entry in others)
+    mains = [entry for entry in code if not (entry.name.endswith(".py") and (exported or entry.stem in modules))]
+    return len([entry for entry in mains if entry in worked or entry.stem != bundle.name]) == 1

@@ -83,8 +83,8 @@ def _archive(name: str, source: Path | io.BytesIO) -> list[Entry]:
     members = []
     for info in archive.infolist():
         parts = [part for part in info.filename.replace("\\", "/").split("/") if part not in ("", ".", "..")]
-        if parts and not info.is_dir() and not any(map(_is_clutter, parts)):
-            members.append((parts, info))
+        if parts and not any(map(_is_clutter, parts)):
+            members.append(([*parts, ""] if info.is_dir() else parts, info))  # an empty folder is a student too
     return _members(archive, members)
 
 
@@ -107,7 +107,7 @@ def _members(archive: zipfile.ZipFile, members: list[tuple[list[str], zipfile.Zi
             return Entry(name, entry.size, load, lambda: _archive(name, io.BytesIO(entry.read())))
         return entry
 
-    entries = [*map(folder, folders), *(file(parts[0], info) for parts, info in members if len(parts) == 1)]
+    entries = [*map(folder, folders), *(file(parts[0], info) for parts, info in members if parts[0] and not parts[1:])]
     return sorted(entries, key=lambda entry: entry.name)
 
 

@@ -51,13 +51,17 @@ def choose_work(entry: Entry, bundle: Bundle) -> Work:
     if not programs:
         found = [f"{path.name} is {_KINDS.get(path.suffix.lower(), 'neither')}" for path in list(files)[:3]]
         raise SubmissionError(f"No notebook or Python script was handed in: {', '.join(found) or 'it is empty'}.")
-    modules = {module for cells in programs.values() for module in imports_of(cells)}
-    mains = [path for path in programs if not (path.suffix == ".py" and path.stem in modules)] or list(programs)
+    helpers = {
+        module for path, cells in programs.items() if answered[path] for module in imports_of(cells) - {path.stem}
+    }
+    mains = [path for path in programs if not (path.suffix == ".py" and path.stem in helpers)] or list(programs)
     chosen = max(mains, key=lambda p: (answered[p], ".ipynb" in p.name.lower(), p.stem == bundle.name, -len(p.parts)))
 
     doubts = [str(error) for error in failures[:3]]
-    if rivals := [str(path) for path in mains if answered[path] and programs[path] != programs[chosen]]:
-        doubts.append(f"{chosen} was marked, but {', '.join(rivals[:3])} also has answers.")
+    copies = [path for path in mains if path.stem == chosen.stem and programs[path] == programs[chosen]]
+    if rivals := [str(path) for path in mains if answered[path] and path not in copies]:
+        others = ", ".join(rivals[:3]) + f" and {len(rivals) - 3} more" * (len(rivals) > 3)
+        doubts.append(f"{chosen} was marked, and not {others}, with answers too. Is all of it one student's?")
     if not any(answered.values()):
         untouched = any(name in bundle.names for cell in programs[chosen] for name in STUB.findall(cell.source))
         doubts.append("It is the untouched handout." if untouched else "It has none of this assignment's variables.")
@@ -84,7 +88,7 @@ def answers_in(cells: tuple[Cell, ...], bundle: Bundle) -> int:
 
 def imports_of(cells: tuple[Cell, ...]) -> set[str]:
     statements = (
-        m for cell in cells for m in re.findall(r"(?m)^[ \t]*(?:from (\w+)|import (.+)|%run (.+))", cell.source)
+        m for cell in cells for m in re.findall(r"(?m)^[ \t]*(?:from (\w+)|import ([^#;\n]+)|%run (.+))", cell.source)
     )
     return {word for groups in statements for word in re.findall(r"\w+", " ".join(groups))}
 

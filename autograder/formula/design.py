@@ -56,6 +56,10 @@ class Design:
     def has_intercept(self) -> bool:
         return () in self.columns
 
+    @property
+    def lost_intercept(self) -> bool:
+        return self.formula.intercept and not self.has_intercept
+
     @cached_property
     def matrix(self) -> Floats:
         _check_size(len(self.rows), len(self.columns))
@@ -107,13 +111,13 @@ def column_term(column: Column) -> Term:
     return tuple(part.variable for part in column)
 
 
-def build_design(formula: Formula, data: pd.DataFrame) -> Design:
+def build_design(formula: Formula, data: pd.DataFrame, strict: bool = True) -> Design:
     variables = dict.fromkeys([formula.response, *formula.variables])
     for name in data.columns[data.columns.duplicated()]:
         if any(name in variable.columns for variable in variables):
             raise FormulaError(f"The data has two columns named `{name}`.")
     _check_size(len(data), len(variables))
-    series = {variable: variable.evaluate(data) for variable in variables}
+    series = {variable: variable.evaluate(data, strict) for variable in variables}
     complete = ~np.any([column.isna().to_numpy() for column in series.values()], axis=0)
     if not complete.any():
         raise FormulaError("No row has a value for every variable of the formula.")

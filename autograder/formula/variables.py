@@ -89,7 +89,8 @@ class Variable:
         names = (node.id for node in nodes if isinstance(node, ast.Name) and node not in functions)
         return list(dict.fromkeys(name.strip("`") for name in names))
 
-    def evaluate(self, data: pd.DataFrame) -> pd.Series:
+    def evaluate(self, data: pd.DataFrame, strict: bool = True) -> pd.Series:
+        """In R, comparing a missing value gives a missing value. In Python, and without `strict`, it gives False."""
         if isinstance(self.tree, ast.Name):
             return data[self.columns[0]]
         try:
@@ -100,8 +101,9 @@ class Variable:
         if np.ndim(values) == 0:
             raise FormulaError(f"`{self.name}` is one number, not a value for each row.")
         result = pd.Series(values, index=data.index)
-        if result.dtype == bool:
-            return result.astype("boolean").mask(data[self.columns].isna().any(axis=1))
+        gaps = data[self.columns].isna().any(axis=1) if strict else None
+        if gaps is not None and gaps.any():
+            return result.astype("boolean" if result.dtype == bool else float).mask(gaps)
         return result
 
 

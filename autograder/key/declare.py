@@ -7,7 +7,9 @@ tells a student with a wrong value what to try.
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from ..answers.forms import ChoiceForm, Form, ModelForm, NamesForm, NumberForm, TableForm, WrittenForm
+from ..answers.forms import ChoiceForm, ModelForm, NamesForm, NumberForm, RegressorForm, TableForm, WrittenForm
+from ..errors import AssignmentError
+from ..formula.variables import level_name
 from .graph import DATA, Node, Rule
 from .kinds import ZERO, Choice, Kind, ModelChoice, Names, Number, RegressorChoice, Written
 from .precision import P_SLACK
@@ -56,9 +58,9 @@ def names(*, points: float = 1, columns: bool = False) -> Decorator:
     return _answer(Names(NamesForm(columns)), points)
 
 
-def choice(*, options: Sequence[str], points: float = 1) -> Decorator:
+def choice(*, options: Sequence[Any], points: float = 1) -> Decorator:
     """One of `options`: a list of words, or a string of letters such as "abcd"."""
-    return _answer(Choice(ChoiceForm(tuple(options))), points)
+    return _answer(Choice(ChoiceForm(tuple(map(level_name, options)))), points)
 
 
 def coefficients(*, points: float = 1) -> Decorator:
@@ -83,4 +85,6 @@ def model_choice(*, response: str, min_terms: int = 1, points: float = 1) -> Nod
 
 def regressor_choice(formula: Node, *, points: float = 1) -> Node:
     """A regressor of the student's formula that has a term of its own. Other functions receive a `Variable`."""
-    return Node("", kind=RegressorChoice(Form(), (formula,)), points=points)
+    if not (isinstance(formula, Node) and isinstance(formula.kind, ModelChoice)):
+        raise AssignmentError("`regressor_choice` takes the answer that `model_choice` declares.")
+    return Node("", kind=RegressorChoice(RegressorForm(), (formula,)), points=points)

@@ -7,9 +7,10 @@ convention or a mistake replaces a node's rule by another one.
 
 import inspect
 import traceback
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice, product
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
@@ -23,10 +24,11 @@ if TYPE_CHECKING:
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 KEY_FILE = "key.py"
+MAX_ALTERNATIVES = 64
 
 
 class AnyOf(tuple[Any, ...]):
-    """Several values, each of which counts. A value that depends on this one is given the first."""
+    """Several values, each of which counts."""
 
     def __new__(cls, *values: Any) -> "AnyOf":
         return super().__new__(cls, values)
@@ -66,8 +68,9 @@ class Rule:
     def _resolve(self, name: str) -> "Node":
         node = DATA if name == "data" else self.scope.get(name)
         if not isinstance(node, Node):
+            line = inspect.unwrap(self.function).__code__.co_firstlineno
             raise AssignmentError(
-                f"{KEY_FILE}, line {self.function.__code__.co_firstlineno}: `{self.name}` takes `{name}`, "
+                f"{KEY_FILE}, line {line}: `{self.name}` takes `{name}`, "
                 "which is neither `data` nor an answer or a given of this key."
             )
         return node
@@ -93,6 +96,8 @@ class Node:
         """Declare a usual mistake: the function computes the wrong value, and its docstring is the hint."""
         if not function.__doc__:
             raise AssignmentError(f"The mistake `{function.__name__}` needs a docstring: the student's hint.")
+        if function.__name__ == self.name:
+            raise AssignmentError(f"A mistake of `{self.name}` needs a name of its own.")
         self.mistakes.append(Change(self, Rule.of(function)))
         return function
 
@@ -110,6 +115,11 @@ class Node:
     def lineage(self) -> dict["Node", None]:
         """Everything that this node depends on, earliest first, and then itself."""
         return dict.fromkeys([*(node for parent in self.inputs for node in parent.lineage), self])
+
+    @cached_property
+    def declared_mistakes(self) -> set["Change"]:
+        """Its own, and those of all that it depends on."""
+        return {mistake for node in self.lineage for mistake in node.mistakes}
 
     def __repr__(self) -> str:
         return f"<{self.name}>"
@@ -140,19 +150,14 @@ class Evaluator:
         self.data = data
         self.known: dict[tuple[Node, World], Any] = {}
         self.changes: dict[Any, Change] = {}
-
-    def values(self, node: Node, world: World) -> Iterator[Any]:
-        value = self._computed(node, world)
-        return iter(value if isinstance(value, AnyOf) else [value])
+        """Changes made while marking, such as a recoding, so that making one again finds the values known."""
 
     def value(self, node: Node, world: World) -> Any:
-        for value in self.values(node, world):
-            return value
-        raise NotApplicable
+        return self.values(node, world)[0]
 
-    def _computed(self, node: Node, world: World) -> Any:
+    def values(self, node: Node, world: World) -> AnyOf:
         if node is DATA:
-            return self.data.copy()  # so a key cannot change the next student's data
+            return AnyOf(self.data.copy())  # so a key cannot change the next student's data
         world = tuple(change for change in dict.fromkeys(world) if change.node in node.lineage)
         if (node, world) not in self.known:
             try:
@@ -170,15 +175,23 @@ class Evaluator:
         if rule is None:
             raise NotApplicable
         rest = tuple(other for other in world if other is not change)
-        arguments = [self.value(parent, rest) for parent in rule.inputs]
-        try:
-            with np.errstate(all="ignore"):
-                value = rule.function(*arguments)
-        except Exception as error:
-            raise KeyFault(f"{locate(error)}: `{rule.name}` raised {type(error).__name__}: {error}") from error
-        if value is None:
+        # Each value of a given leads to a value here. Of an answer's, the student has picked one.
+        options = [[self.value(p, rest)] if p.kind else self.values(p, rest) for p in rule.inputs]
+        results = [_call(rule, arguments) for arguments in islice(product(*options), MAX_ALTERNATIVES)]
+        values = [
+            v for result in results if result is not None for v in (result if isinstance(result, AnyOf) else [result])
+        ]
+        if not values:
             raise NotApplicable if change else KeyFault(f"{KEY_FILE}: `{rule.name}` returns nothing.")
-        return value
+        return AnyOf(*values)
+
+
+def _call(rule: Rule, arguments: tuple[Any, ...]) -> Any:
+    try:
+        with np.errstate(all="ignore"):
+            return rule.function(*arguments)
+    except Exception as error:
+        raise KeyFault(f"{locate(error)}: `{rule.name}` raised {type(error).__name__}: {error}") from error
 
 
 def locate(error: BaseException) -> str:

@@ -5,7 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ..answers.forms import ChoiceForm, Form, RegressorForm, member
+import pandas as pd
+
+from ..answers.forms import ChoiceForm, Form, ModelForm, RegressorForm, member
+from ..answers.labels import term_key
 from ..answers.plain import capture
 from ..answers.scalars import unwrap
 from ..formula.design import Design
@@ -52,8 +55,8 @@ class Kind:
     def compare(self, value: Any, expected: Any, precision: Precision) -> Match:
         raise NotImplementedError
 
-    def adopt(self, value: Any) -> Any:
-        """The student's value as the key's own function would return it. None if nothing can follow from it."""
+    def adopt(self, value: Any, like: Any = None) -> Any:
+        """The student's value in the shape of the key's own, `like`, for later answers to be computed from."""
         return value
 
     def degenerate(self, value: Any) -> bool:
@@ -96,8 +99,13 @@ class Names(Kind):
         extra, absent = _differences(value, expected, precision)
         return Match.NONE if extra or absent else Match.EXACT
 
-    def adopt(self, value: Any) -> None:
-        return None  # reading has folded the case, so these are no longer the data's names
+    def adopt(self, value: list[str | float], like: Any = None) -> Any:
+        spelled = {_key(item): item for item in _members(like)}
+        items = [spelled.get(_key(item), item) for item in value]
+        return pd.Index(items) if isinstance(like, pd.Index) else set(items) if isinstance(like, set) else items
+
+    def degenerate(self, value: list[str | float]) -> bool:
+        return not value
 
     def explain(self, value: list[str | float], expected: Any, precision: Precision) -> str:
         extra, absent = _differences(value, expected, precision)
@@ -106,31 +114,47 @@ class Names(Kind):
         return " and ".join(faults) + "."
 
     def as_answer(self, expected: Any, precision: Precision | None) -> Any:
-        return list(expected)
+        return _members(expected)
+
+
+def _members(expected: Any) -> list[Any]:
+    return [expected] if isinstance(expected, str) else list(expected)
+
+
+def _key(item: Any) -> str | float:
+    plain = member(item)
+    return term_key(plain) if isinstance(plain, str) else plain
 
 
 def _differences(value: list[str | float], expected: Any, precision: Precision) -> tuple[list[str | float], int]:
-    wanted, given = {member(item) for item in expected}, set(value)
-    extra, absent = [item for item in value if item not in wanted], wanted - given
-    for item in extra[:100]:
+    wanted, given = {_key(item) for item in _members(expected)}, {_key(item): item for item in value}
+    extra, absent = [key for key in given if key not in wanted], wanted - set(given)
+    for key in extra[:100]:
+        # A whole number in a set is a year or an id, and is never rounded.
         near = (
             x
             for x in absent
-            if isinstance(x, float) and isinstance(item, float) and precision.compare(item, x) >= Match.ROUNDED
+            if isinstance(x, float)
+            and not x.is_integer()
+            and isinstance(key, float)
+            and precision.compare(key, x) >= Match.ROUNDED
         )
         if (found := next(near, None)) is not None:
-            extra.remove(item)
+            extra.remove(key)
             absent.remove(found)
-    return extra, len(absent)
+    return [given[key] for key in extra], len(absent)
 
 
 class Choice(Kind):
-    def __init__(self, form: ChoiceForm) -> None:
-        super().__init__(form)
-        self.option = form.option
+    form: ChoiceForm
 
     def compare(self, value: str, expected: Any, precision: Precision) -> Match:
-        return Match.EXACT if value == self.option(capture(expected)) else Match.NONE
+        return Match.EXACT if value == self.form.option(capture(expected)) else Match.NONE
+
+    def adopt(self, value: str, like: Any = None) -> Any:
+        if isinstance(capture(like), bool):
+            return value == self.form.option(True)
+        return value if isinstance(like, str) else member(value)
 
 
 class Written(Kind):
@@ -142,7 +166,13 @@ class Decision(Kind):
 
 
 class ModelChoice(Decision):
-    def adopt(self, value: Design) -> str:
+    form: ModelForm
+
+    def bind_data(self, answers: Mapping[str, Node], evaluator: Evaluator) -> None:
+        if self.form.response not in evaluator.data:
+            raise KeyFault(f"{KEY_FILE}: the response `{self.form.response}` is no column of the data.")
+
+    def adopt(self, value: Design, like: Any = None) -> str:
         return value.formula.text
 
 

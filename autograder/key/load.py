@@ -9,6 +9,10 @@ from .graph import KEY_FILE, Node, locate
 
 RESERVED = ("data", "grader", "student", "total", "max", "status")
 FOLLOW_THROUGH = 0.5
+_MENDS = {
+    "takes 0 positional arguments": ". Write the brackets, and name each option: `@number(points=2)`.",
+    "'Node' object has no attribute": ". The ready-made answers need `@regression` in place of `@given`.",
+}
 
 
 @dataclass(frozen=True)
@@ -25,7 +29,8 @@ def load_key(source: str) -> Key:
         exec(compile(source, KEY_FILE, "exec"), namespace)
     except Exception as error:
         kind = "" if isinstance(error, AssignmentError) else f"{type(error).__name__}: "
-        raise AssignmentError(f"{locate(error)}: {kind}{error}") from error
+        mend = next((mend for sign, mend in _MENDS.items() if sign in str(error)), "")
+        raise AssignmentError(f"{locate(error)}: {kind}{error}{mend}") from error
     nodes = _name_nodes(namespace)
     _refuse_cycles(nodes)
     answers = list(dict.fromkeys(n for node in nodes for n in node.lineage if n.kind))
@@ -47,6 +52,8 @@ def load_key(source: str) -> Key:
 def _name_nodes(namespace: dict[str, object]) -> list[Node]:
     nodes: list[Node] = []
     for name, node in namespace.items():
+        if isinstance(getattr(node, "__self__", None), Node):
+            raise AssignmentError(f"{KEY_FILE}: `{name}` is a method that was not called. Add `()`.")
         if isinstance(node, Node):
             if node in nodes:
                 raise AssignmentError(f"{KEY_FILE}: `{name}` and `{node.name}` are one value under two names.")

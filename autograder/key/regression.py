@@ -2,10 +2,12 @@
 
 from collections import ChainMap
 from collections.abc import Callable, Mapping
+from functools import wraps
 from typing import Any
 
 from ..answers.forms import NumberForm, TableForm
 from ..errors import AssignmentError
+from ..reference.fit import Fit
 from . import usual
 from .graph import Change, Node, Rule
 from .kinds import Kind, Number
@@ -26,7 +28,13 @@ def regression(function: Callable[..., Any]) -> "Regression":
 
 class Regression(Node):
     def __init__(self, function: Callable[..., Any]) -> None:
-        super().__init__(function.__name__, Rule.of(function))
+        @wraps(function)
+        def checked(*arguments: Any) -> Fit:
+            if not isinstance(fit := function(*arguments), Fit):
+                raise TypeError(f"it should return `ols(formula, data)`, not a {type(fit).__name__}")
+            return fit
+
+        super().__init__(function.__name__, Rule(checked, function.__globals__))
         templates = {name: node for name, node in vars(usual).items() if isinstance(node, Node)}
         self._nodes: dict[str, Node] = {name: Node(name) for name in templates} | {"fit": self}
         for name, template in templates.items():

@@ -103,8 +103,10 @@ class TermTable(Kind):
     def compare(self, value: Aligned, expected: Any, precision: Precision) -> Match:
         return min(self._rows(value, expected, precision))
 
-    def adopt(self, value: Aligned) -> pd.Series | None:
-        return pd.Series(value.values[:, 0], value.fit.design.names) if self.form.width == 1 else None
+    def adopt(self, value: Aligned, like: Any = None) -> Any:
+        if self.form.width == 1:
+            return pd.Series(value.values[:, 0], value.fit.design.names)
+        return pd.DataFrame(value.values, value.fit.design.names, like.columns)
 
     def degenerate(self, value: Aligned) -> bool:
         return bool(np.isin(value.values, (0, 1)).all() or not np.isfinite(value.values).all())

@@ -34,6 +34,15 @@ def scaled_as_patsy_does(fit: Fit) -> Fit | None:
     return _refitted(fit, text) if count else None
 
 
+@fit.also
+def gaps_compared_as_patsy_does(fit: Fit) -> Fit | None:
+    # R drops a row in which `I(x > 5)` meets a missing x, and patsy takes the comparison to be false.
+    design = fit.design
+    if fit.n == len(design.data) or not re.search(r"[<>=]|isin", design.formula.text):
+        return None
+    return Fit(build_design(design.formula, design.data, strict=False))
+
+
 @fit.mistake
 def other_response(fit: Fit) -> Fit | None:
     """This comes from a fit with another response than the formula's: one has a logarithm, and the other has

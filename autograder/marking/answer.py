@@ -12,7 +12,6 @@ from ..key.graph import Change, Evaluator, KeyFault, Node, World
 from ..key.kinds import Decision, Written
 from ..key.precision import ILL_CONDITIONED, Match, Precision
 from ..key.regression import Regression
-from ..reference.fit import Fit
 from .match import Hit, best_hit
 from .records import Mark, Outcome, Scheme
 
@@ -63,11 +62,13 @@ class _Search:
         )
         self.context = Context(scheme.data, {f.mark.name: f.read for f in earlier if f.read is not None})
         self.base = tuple(finding.decision for finding in earlier if finding.decision)
+        # Another baseline carries over only to answers that depend on the table in which it showed.
+        # A mistaken fit carries over to all answers of that fit.
         self.leads = [
             lead
             for finding in earlier
             for lead in finding.leads
-            if any(change.node in node.lineage for change in lead.changes)
+            if scheme.key.answers[lead.source] in node.lineage or not node.declared_mistakes.isdisjoint(lead.changes)
         ]
         self.precision = scheme.precision(node.name)
         self.read: Any = None
@@ -92,7 +93,7 @@ class _Search:
                 message = f"`{name}` is marked on your `{parent.name}`, which is missing or cannot be used."
                 return Finding(self.mark(Outcome.MALFORMED, 0, message), self.read)
         fits = (self.evaluator.value(n, self.base) for n in self.node.lineage if isinstance(n, Regression))
-        self.condition = max((fit.condition for fit in fits if isinstance(fit, Fit)), default=1)
+        self.condition = max((fit.condition for fit in fits), default=1)
         return self.correct() or self.follow_through() or self.known_mistake() or self.wrong()
 
     def mark(self, outcome: Outcome, share: float | None, message: str, mistake: str | None = None) -> Mark:
@@ -109,7 +110,8 @@ class _Search:
         return Finding(mark, self.read, Change.to(self.node, self.kind.adopt(self.read)))
 
     def correct(self) -> Finding | None:
-        for leads in [(), *((lead,) for lead in self.leads if lead.right)]:
+        right = tuple(lead for lead in self.leads if lead.right)
+        for leads in dict.fromkeys([(), *combinations(right, 1), right]):
             hit = self.best(_joined(leads), self.precision, strict=not leads)
             if hit and hit.accepted:
                 return self.found(self.mark(Outcome.CORRECT, 1, "Correct."), hit, 1, hit.match is Match.EXACT)
@@ -186,10 +188,9 @@ class _Search:
         leads = []
         if hit.attempt.changes:
             leads.append(Lead(mark.name, hit.attempt.changes, right=True))
-        own = self.kind.adopt(hit.attempt.value)
-        changes = hit.changes if own is None else (*hit.changes, Change.to(self.node, own))
         if credit and not (right and hit.usual) and (right or not self.kind.degenerate(hit.attempt.value)):
-            leads.append(Lead(mark.name, changes, credit, right))
+            own = Change.to(self.node, self.kind.adopt(hit.attempt.value, hit.expected))
+            leads.append(Lead(mark.name, (*hit.changes, own), credit, right))
         return Finding(mark, self.read, leads=tuple(leads))
 
     def best(self, changes: World, precision: Precision, strict: bool = False) -> Hit | None:

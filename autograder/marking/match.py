@@ -1,6 +1,7 @@
 """Compare a value with what the key gives in one world, under every convention."""
 
 from collections.abc import Iterator
+from itertools import combinations
 from typing import Any, NamedTuple
 
 from ..key.graph import KEY_FILE, Evaluator, KeyFault, Node, NotApplicable, World
@@ -44,8 +45,9 @@ def best_hit(
     """
     best, fault = None, None
     replaced = any(change.node is node for change in changes)  # a convention would undo the mistake
-    conventions = [(c,) for parent in node.lineage for c in parent.conventions if not (replaced and parent is node)]
-    for convention in [(), *conventions]:
+    singles = [c for parent in node.lineage for c in parent.conventions if not (replaced and parent is node)]
+    sizes = range(2 if precision.diagnosing else 4)
+    for convention in (group for size in sizes for group in combinations(singles, size)):
         try:
             for hit in _hits(node, value, evaluator, decisions, changes + convention, precision):
                 if hit.accepted and hit.match is Match.EXACT:

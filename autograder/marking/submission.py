@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from ..answers.plain import Plain
 from ..key.graph import DATA, Evaluator, Node
-from ..key.kinds import Choice, Written
+from ..key.kinds import Choice, Decision, Written
 from .answer import Finding, mark_answer
 from .records import Mark, Outcome, Question, Scheme, Values
 
@@ -17,14 +17,15 @@ def mark_submission(scheme: Scheme, final: Values, checks: Mapping[str, Values])
     marker = _Marker(scheme)
     counted: dict[str, Plain] = {}
     marks: list[Mark] = []
+    decisions = {name for name, node in scheme.key.answers.items() if isinstance(node.kind, Decision)}
     for question in scheme.questions:
-        views = []
+        marked, views = {mark.name for mark in marks}, []
         for snapshot in [checks[question.name], final] if question.name in checks else [final]:
             values = _with_final_values(scheme, snapshot, final)
-            # An earlier answer's name may have been reused since, or the student may have changed their mind
-            # and redone the work: this question can rest on the values that counted or on those of the time.
-            own = {name: values[name] for name in question.answers if name in values}
-            views += [counted | own, values]
+            # This question can rest on the decisions that counted or, if the student has changed their mind and
+            # redone the work, on those of the time. Other earlier answers are the ones that were charged for.
+            view = {name: value for name, value in values.items() if name not in marked} | counted
+            views += [view, view | {name: value for name, value in values.items() if name in decisions}]
         view, best = max(((view, marker.question(question, view)) for view in views), key=lambda v: _merit(v[1]))
         counted |= {name: view[name] for name in question.answers if name in view}
         marks += best
