@@ -39,7 +39,7 @@ grader.check("q2")
 # regressors need eight coefficients: the intercept, three slopes and four dummies.
 
 # %%
-formula = "price ~ enginesize + horsepower + carwidth + carbody"
+formula = "price ~ enginesize + horsepower + wheelbase + carbody"
 fit = smf.ols(formula, data=cars).fit()
 
 beta = fit.params
@@ -75,12 +75,12 @@ regressor_values = sorted(cars["carbody"].unique())
 effects = [0, *beta.filter(like="carbody")]
 regressor_effect = max(effects) - min(effects)
 
-without_body = smf.ols("price ~ enginesize + horsepower + carwidth", data=cars).fit()
+without_body = smf.ols("price ~ enginesize + horsepower + wheelbase", data=cars).fit()
 _, regressor_p_value, _ = fit.compare_f_test(without_body)
 regressor_significant = "yes" if regressor_p_value < 0.05 else "no"
 
 regressor_reading = f"""
-Among cars with the same engine size, horsepower and width, the dearest kind of body costs about
+Among cars with the same engine size, horsepower and wheelbase, the dearest kind of body costs about
 ${regressor_effect:,.0f} more on average than the cheapest. If the body made no difference among such cars,
 differences at least this large would turn up with probability {regressor_p_value:.2g}. That does not show that
 a new body would cause a higher price: bodies also differ in things that the model leaves out, such as the brand.

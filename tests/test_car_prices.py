@@ -40,6 +40,7 @@ def lost(row, scheme):
 @pytest.mark.parametrize("which", ["build", "course_build"])
 def test_four_styles_earn_full_marks_and_each_slip_costs_only_itself(request, scheme, tmp_path, which):
     build = request.getfixturevalue(which)
+    assert not read_bundle(build / "autograder.zip").digits  # three digits, or the summary, are always enough
     handout = (build / "student/car_prices.ipynb").read_text()
     right = {f"{style}{i}": answers(model, style) for style in STYLES for i, model in enumerate(MODELS)}
     slipped = {slip: answers(MODELS[1], SLIPS[slip][0], slip) for slip in SLIPS}

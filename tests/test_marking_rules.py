@@ -241,6 +241,7 @@ INTERVAL_FORMS = {
     "two series": lambda c: (c[0], c[1]),
     "upper first": lambda c: c[[1, 0]],
     "with estimates": lambda c: pd.DataFrame({"beta": c.mean(axis=1), "2.5 %": c[0], "97.5 %": c[1]}),
+    "estimates added": lambda c: c.assign(coef=c.mean(axis=1)),
     "records": lambda c: c.set_axis(["lower", "upper"], axis=1).reset_index().to_dict("records"),
 }
 
@@ -302,7 +303,7 @@ def test_sets_and_choices_in_any_form(cars):
     assert [
         one(cars, "choice(options='abc')", "'b'", v).points for v in ("B", " (b) ", ["b"], "a", ["a", "b"], "ab")
     ] == [1, 1, 1, 0, 0, 0]
-    assert [one(cars, "choice(options=['yes', 'no'])", True, v).points for v in ("Yes", np.True_, False)] == [
+    assert [one(cars, "choice(options=['yes', 'no'])", True, v).points for v in ("Yes.", np.True_, False)] == [
         1,
         1,
         0,

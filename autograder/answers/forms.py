@@ -134,7 +134,7 @@ class ChoiceForm(Form):
 
 def _option(value: Plain) -> str | float:
     """Both "(b)" and "b." are the option "b"."""
-    return member(re.sub(r"^\(?(\w)[).]$", r"\1", level_name(value).strip()))
+    return member(re.sub(r"^\(?(\w+)[).]$", r"\1", level_name(value).strip()))
 
 
 @dataclass(frozen=True)

@@ -105,7 +105,8 @@ def _table(grid: _Grid, width: int, heading: str) -> Table | None:
         grid.rows = list(columns[words[0]])
     if grid.width > width and grid.columns:
         headed = [i for i, name in enumerate(grid.columns) if re.fullmatch(heading, name, re.IGNORECASE)]
-        keep = _bounds(grid.columns) if width == 2 else headed
+        others = [index for index in range(grid.width) if index not in headed]
+        keep = (_bounds(grid.columns) or others) if width == 2 else headed
         if len(keep) == width and len(grid.cells) > 1:
             grid = grid.select(keep)
     numbers = [[as_number(cell) for cell in row] for row in grid.cells]
