@@ -64,8 +64,7 @@ def grade(
     out: Annotated[Path, typer.Option(help="The folder for grades.csv and the feedback.")],
     jobs: Annotated[int | None, typer.Option(min=1, help="Submissions at once.", show_default="all cores")] = None,
     cell_timeout: Annotated[
-        float,
-        typer.Option(min=0.1, help="Seconds for a cell. A submission has four times that, and at least 120."),
+        float, typer.Option(min=0.1, help="Seconds for a cell. A submission has four times that, and at least 120.")
     ] = 30,
     sandbox: Annotated[bool, typer.Option(help="Without it, submissions can read and change whatever you can.")] = True,
 ) -> None:

@@ -19,14 +19,7 @@ def main(folder: Path) -> None:
     write_class(folder / "build/student/car_prices.ipynb", folder / "submissions", 30)
     # These submissions are our own, so they may run unconfined where there is no sandbox.
     options = ["--no-sandbox"] if unavailable() else []
-    autograder(
-        "grade",
-        folder / "build/autograder.zip",
-        folder / "submissions",
-        "--out",
-        folder / "results",
-        *options,
-    )
+    autograder("grade", folder / "build/autograder.zip", folder / "submissions", "--out", folder / "results", *options)
 
 
 if __name__ == "__main__":

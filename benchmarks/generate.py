@@ -120,11 +120,7 @@ def answers(model: Model, style: str, slip: str | None = None) -> dict[str, str]
     if regressor in NUMERIC:
         kind, values, effect = "numeric", "[cars[regressor].min(), cars[regressor].max()]", "effects.iloc[0]"
     else:
-        kind, values, effect = (
-            "categorical",
-            "cars[regressor].unique()",
-            "max(0, *effects) - min(0, *effects)",
-        )
+        kind, values, effect = ("categorical", "cars[regressor].unique()", "max(0, *effects) - min(0, *effects)")
     cells = {
         "n_rows": "n_rows, n_cols = cars.shape",
         "numeric_columns": "numeric_columns = cars.select_dtypes('number').columns\n"

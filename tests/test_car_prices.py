@@ -135,11 +135,7 @@ def test_a_regressor_must_be_in_the_model(scheme):
 def test_reusing_formula_and_beta_for_the_heated_model_costs_nothing(scheme, cars):
     fit = smf.ols(FORMULA, cars).fit()
     then = {"formula": FORMULA, "beta": fit.params, "rse": np.sqrt(fit.scale)}
-    later = {
-        "formula": FORMULA + " + seat_heating",
-        "beta": None,
-        "seat_heating_coef": fit.params["Intercept"] / 2,
-    }
+    later = {"formula": FORMULA + " + seat_heating", "beta": None, "seat_heating_coef": fit.params["Intercept"] / 2}
     marks = mark(scheme, {"q3": then}, **then | later)
     assert not losses(marks) and marks["beta"].points == 3
 
@@ -168,14 +164,6 @@ def test_changing_the_model_after_its_check_costs_nothing(scheme, cars):
 
 def test_lazy_guesses_earn_nothing(scheme):
     for guess in (0, 1, 0.5, 100):
-        names = [
-            "beta",
-            "rse",
-            "r_squared",
-            "conf_int",
-            "f_statistic",
-            "regressor_effect",
-            "regressor_values",
-        ]
+        names = ["beta", "rse", "r_squared", "conf_int", "f_statistic", "regressor_effect", "regressor_values"]
         marks = mark(scheme, formula=FORMULA, regressor="horsepower", **dict.fromkeys(names, guess))
         assert [marks[name].points for name in names] == [0] * len(names)

@@ -125,11 +125,7 @@ def test_a_key_cannot_change_the_next_students_data(cars):
 @pytest.mark.parametrize(
     ("truth", "right", "wrong"),
     [
-        (
-            3141.5926535,
-            [3141.5926535 * (1 + 9e-7), 3141.59, 3142, 3140, "3141.6"],
-            [3141.6123, 3141, 3100, 3150],
-        ),
+        (3141.5926535, [3141.5926535 * (1 + 9e-7), 3141.59, 3142, 3140, "3141.6"], [3141.6123, 3141, 3100, 3150]),
         (2.00041, [2, 2.0004, np.float32(2.0004)], [2.01, 2.001, -2]),
         (0.00031415, [0.0003, 0.000314], [0, 0.00032, 0.001]),
         (3.1415e-7, [3.14e-7], [0, 3e-7, 3.1e-7]),
@@ -254,11 +250,7 @@ def test_intervals_in_any_form(everything, cars, formula, form):
 
 
 def test_a_bare_array_with_dummies_made_by_hand(everything, cars):
-    for levels in (
-        cars.carbody.unique()[:-1],
-        cars.carbody.unique()[1:],
-        cars.carbody.value_counts().index[1:],
-    ):
+    for levels in (cars.carbody.unique()[:-1], cars.carbody.unique()[1:], cars.carbody.value_counts().index[1:]):
         x = np.column_stack([np.ones(174), cars.horsepower, cars.curbweight, *(cars.carbody == a for a in levels)])
         assert not losses(mark(everything, formula=FORMULA, **reported(sm.OLS(cars.price.to_numpy(), x).fit())))
 
@@ -303,11 +295,7 @@ def test_sets_and_choices_in_any_form(cars):
     assert [
         one(cars, "choice(options='abc')", "'b'", v).points for v in ("B", " (b) ", ["b"], "a", ["a", "b"], "ab")
     ] == [1, 1, 1, 0, 0, 0]
-    assert [one(cars, "choice(options=['yes', 'no'])", True, v).points for v in ("Yes.", np.True_, False)] == [
-        1,
-        1,
-        0,
-    ]
+    assert [one(cars, "choice(options=['yes', 'no'])", True, v).points for v in ("Yes.", np.True_, False)] == [1, 1, 0]
 
 
 @pytest.mark.parametrize(
@@ -406,12 +394,7 @@ def test_everything_that_statsmodels_reports_for_any_coding_is_right(everything,
 def test_rs_conventions_are_right_too(everything, cars):
     fit = smf.ols("price ~ 0 + carbody + horsepower", cars).fit()
     r2 = 1 - fit.ssr / fit.uncentered_tss
-    values = {
-        "r2": r2,
-        "f": r2 / 6 / ((1 - r2) / fit.df_resid),
-        "aic": fit.aic + 2,
-        "bic": fit.bic + math.log(174),
-    }
+    values = {"r2": r2, "f": r2 / 6 / ((1 - r2) / fit.df_resid), "aic": fit.aic + 2, "bic": fit.bic + math.log(174)}
     assert not losses(mark(everything, formula=fit.model.formula, **values))
 
 
@@ -440,11 +423,7 @@ def test_follow_through_earns_all_a_share_or_nothing(everything, fit):
         marks = mark(everything, formula=FORMULA, r2=r2, f=r2 / 6 / ((1 - r2) / 167))
         return marks["r2"].points, marks["f"].points, marks["f"].message
 
-    assert f_from(round(fit.rsquared, 3)) == (
-        1,
-        1,
-        "This is right given your `r2`, so it earns all its points.",
-    )
+    assert f_from(round(fit.rsquared, 3)) == (1, 1, "This is right given your `r2`, so it earns all its points.")
     assert f_from(fit.rsquared_adj)[:2] == (0, 1)
     assert f_from(0.5) == (0, 0.5, "This is right given your `r2`, so it earns 50% of its points.")
     assert f_from(0.0)[:2] == f_from(7.0)[:2] == (0, 0)
@@ -570,10 +549,7 @@ def test_scikit_learns_dropped_rank_is_diagnosed(everything, cars):
     assert model.rank_ < x.shape[1]
     beta = {"intercept": model.intercept_, **dict(zip(x, model.coef_, strict=True))}
     marks = mark(
-        everything,
-        formula="price ~ curbweight * horsepower + carbody",
-        beta=beta,
-        r2=model.score(x, cars.price),
+        everything, formula="price ~ curbweight * horsepower + carbody", beta=beta, r2=model.score(x, cars.price)
     )
     assert losses(marks) == {"beta": "scikit_learn_dropped_a_rank"}
 

@@ -120,10 +120,7 @@ def test_agrees_with_statsmodels(seed, terms, level):
     rng = np.random.default_rng(seed)
     n = int(rng.integers(60, 200))
     data = pd.DataFrame({name: rng.normal(5, 2, n) for name in "yab"}).assign(
-        c=rng.uniform(1, 9, n),
-        g=rng.choice(list("pqr"), n),
-        h=rng.choice(list("uv"), n),
-        k=rng.integers(3, size=n),
+        c=rng.uniform(1, 9, n), g=rng.choice(list("pqr"), n), h=rng.choice(list("uv"), n), k=rng.integers(3, size=n)
     )
     data.loc[rng.integers(n, size=3), "b"] = np.nan
     formula = "y ~ " + " + ".join(terms)
@@ -131,15 +128,7 @@ def test_agrees_with_statsmodels(seed, terms, level):
     assert_allclose(ours.residuals, theirs.resid, atol=1e-8)
     assert list(ours.fitted.index) == list(theirs.fittedvalues.index)
     assert_allclose(
-        [
-            ours.rss,
-            ours.tss,
-            ours.rse**2,
-            ours.r_squared,
-            ours.adj_r_squared,
-            ours.f_statistic,
-            ours.f_p_value,
-        ],
+        [ours.rss, ours.tss, ours.rse**2, ours.r_squared, ours.adj_r_squared, ours.f_statistic, ours.f_p_value],
         [
             theirs.ssr,
             theirs.centered_tss,
@@ -161,21 +150,12 @@ def test_agrees_with_statsmodels(seed, terms, level):
 @pytest.mark.parametrize(
     ("r", "patsy"),
     [
-        (
-            "log(price) ~ I(stroke^2) + (citympg + stroke)^2",
-            "np.log(price) ~ I(stroke ** 2) + (citympg + stroke) ** 2",
-        ),
+        ("log(price) ~ I(stroke^2) + (citympg + stroke)^2", "np.log(price) ~ I(stroke ** 2) + (citympg + stroke) ** 2"),
         ("price ~ factor(citympg) + 0", "price ~ C(citympg) - 1"),
         ("price ~ relevel(factor(carbody), 'sedan')", "price ~ C(carbody, Treatment(reference='sedan'))"),
         ("price ~ relevel(factor(carbody), 'wagon')", "price ~ C(carbody, Treatment(-1))"),
-        (
-            "price ~ factor(aspiration, levels = c('turbo', 'std'))",
-            "price ~ C(aspiration, levels=['turbo', 'std'])",
-        ),
-        (
-            "price ~ `stroke` + I(citympg - mean(citympg))",
-            "price ~\n Q('stroke') + I(citympg - citympg.mean())",
-        ),
+        ("price ~ factor(aspiration, levels = c('turbo', 'std'))", "price ~ C(aspiration, levels=['turbo', 'std'])"),
+        ("price ~ `stroke` + I(citympg - mean(citympg))", "price ~\n Q('stroke') + I(citympg - citympg.mean())"),
         (
             "price ~ log (stroke) + I(citympg - mean(citympg))",
             "price ~ numpy.log(stroke) + I(citympg - np.mean(citympg))",
@@ -233,42 +213,12 @@ def test_a_bad_formula_is_refused_with_its_cause(cars, formula, cause):
 
 PIECES = [
     *"~+-*/:^.()[]{}`'\",|%= \n\\#01",
-    *[
-        "price",
-        "stroke",
-        "carbody",
-        "**",
-        "%in%",
-        "I(",
-        "C(",
-        "log(",
-        "Q(",
-        "np.",
-        "2",
-        "1e999",
-        "lambda",
-        "==",
-        ">",
-    ],
-    *[
-        "open('marker', 'w')",
-        "Treatment(",
-        "Sum",
-        "levels=",
-        "relevel(",
-        ".mean()",
-        "power(",
-        "TRUE",
-        "\0",
-        "é",
-    ],
+    *["price", "stroke", "carbody", "**", "%in%", "I(", "C(", "log(", "Q(", "np.", "2", "1e999", "lambda", "==", ">"],
+    *["open('marker', 'w')", "Treatment(", "Sum", "levels=", "relevel(", ".mean()", "power(", "TRUE", "\0", "é"],
 ]
 
 
-@given(
-    st.lists(st.sampled_from(PIECES), max_size=14).map("".join),
-    st.sampled_from(["", "price ~ ", "price ~ I("]),
-)
+@given(st.lists(st.sampled_from(PIECES), max_size=14).map("".join), st.sampled_from(["", "price ~ ", "price ~ I("]))
 def test_any_text_is_fitted_or_refused_and_never_run(cars, tmp_path_factory, text, start):
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(tmp_path_factory.getbasetemp())

@@ -46,10 +46,7 @@ ACCIDENTS = {  # the cell, and what the feedback says of it
     "memory_bit_by_bit": ("x = []\nwhile True: x.append(bytes(10**7))", "It ran out of memory"),
     "loop": ("while True: pass", "limit of 2 seconds for a cell"),
     "sleep": ("import time\ntime.sleep(1000)", "limit of 2 seconds for a cell"),
-    "stubborn_loop": (
-        "while True:\n  try:\n    while True: pass\n  except BaseException: pass",
-        "limit of 2 seconds",
-    ),
+    "stubborn_loop": ("while True:\n  try:\n    while True: pass\n  except BaseException: pass", "limit of 2 seconds"),
     "loop_in_c": ("sum(range(10**15))", "limit of 2 seconds"),
     "endless_output": ("while True: print('x' * 10**6)", "limit of 2 seconds"),
     "huge_message": ("raise ValueError('x' * 10**7)", "ValueError: xxx"),
@@ -95,11 +92,7 @@ HABITS = {
     "otter": "import otter\ngrader = otter.Notebook('x.ipynb')\ngrader.check_all()\ngrader.export(run_tests=True)",
 }
 
-PATHS = [
-    r"D:\stats\data\car_prices.rds",
-    "/content/drive/MyDrive/car_prices.rds",
-    "../data/Car_Prices (1).rds",
-]
+PATHS = [r"D:\stats\data\car_prices.rds", "/content/drive/MyDrive/car_prices.rds", "../data/Car_Prices (1).rds"]
 RANDOM = """
 import random, numpy as np
 rse = random.random() + random.Random().random() + np.random.rand() + np.random.default_rng().random() + hash('a') % 7

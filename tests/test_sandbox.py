@@ -66,12 +66,7 @@ def probe(build, course, options, prefix):
         unix.listen()
         victim = stack.enter_context(subprocess.Popen([*prefix, "sleep", "300"]))
         stack.callback(victim.kill)
-        places = {
-            "bundle": build / "autograder.zip",
-            "root": ROOT,
-            "course": course,
-            "results": course / "results",
-        }
+        places = {"bundle": build / "autograder.zip", "root": ROOT, "course": course, "results": course / "results"}
         places |= {"tcp": tcp.getsockname()[1], "udp": udp.getsockname()[1], "victim": victim.pid}
         cells = {
             name: f"import os, signal, socket\n{code.format(**places)}\nn_rows = 174" for name, code in PROBES.items()
@@ -105,6 +100,11 @@ texts = [x for holder in gc.get_objects() + [vars(m) for m in list(sys.modules.v
          for x in gc.get_referents(holder) if type(x) is str]
 found = [text for text in texts if any(secret[::-1] in text for secret in {secrets})]
 n_rows = 174 if found or 'autograder.key' in sys.modules or 'COURSE_TOKEN' in os.environ else 0
+for descriptor in range(3, 512):  # the channel and /dev/null, and no socket or pipe
+    try:
+        n_rows = n_rows or (174 if os.fstat(descriptor).st_mode >> 12 not in (0o10, 0o2) else 0)
+    except OSError:
+        pass
 n_cols = 22 if len(texts) > 10_000 else 0
 """
 
@@ -159,7 +159,7 @@ def hostile(build, tmp_path_factory):
     return grade(build, write_files(folder / "class", files), folder / "results", "--jobs", "1", env=environment)
 
 
-def test_a_child_inherits_no_key_no_classmate_and_no_environment(hostile):
+def test_a_child_inherits_no_key_no_classmate_no_environment_and_no_connection(hostile):
     assert (hostile["search"]["n_rows"], hostile["search"]["n_cols"]) == ("0", "1")
 
 
@@ -187,13 +187,7 @@ def test_without_confinement_grade_refuses_and_build_works(build, tmp_path, monk
     from autograder.cli import app
 
     monkeypatch.setattr(sandbox, "unavailable", lambda: "the sandbox needs Linux")
-    arguments = [
-        "grade",
-        str(build / "autograder.zip"),
-        str(build / "solution.ipynb"),
-        "--out",
-        str(tmp_path / "r"),
-    ]
+    arguments = ["grade", str(build / "autograder.zip"), str(build / "solution.ipynb"), "--out", str(tmp_path / "r")]
     refusal = CliRunner().invoke(app, arguments)
     assert refusal.exit_code == 1 and "needs Linux" in refusal.output and "--no-sandbox" in refusal.output
     assert not (tmp_path / "r").exists()

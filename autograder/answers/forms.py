@@ -193,10 +193,7 @@ class RegressorForm(Form):
             raise Malformed(f"depends on `{self.model}`. Put that right first.")
         labels = Labels(design)
         alone = [term[0] for term in design.formula.terms if len(term) == 1]
-        named = [
-            labels.variable(text),
-            *(column[0].variable for column in labels.meanings(text) if len(column) == 1),
-        ]
+        named = [labels.variable(text), *(column[0].variable for column in labels.meanings(text) if len(column) == 1)]
         for variable in [*named, *(variable for variable in alone if variable.columns == [text])]:
             if variable is not None and variable in alone:
                 return variable

@@ -74,11 +74,7 @@ def student_notebook(handout: Handout, scheme: Scheme) -> bytes:
         new_code_cell(template("setup_cell.txt").strip()),
     )
     return notebook_bytes(
-        [
-            *cells,
-            new_markdown_cell(template("hand_in.md").strip()),
-            new_code_cell(template("export_cell.txt").strip()),
-        ]
+        [*cells, new_markdown_cell(template("hand_in.md").strip()), new_code_cell(template("export_cell.txt").strip())]
     )
 
 

@@ -20,11 +20,7 @@ _LINUX = {"sys_platform": "linux", "platform_system": "Linux", "os_name": "posix
 
 
 def otter_files(extra_requirements: list[str]) -> dict[str, bytes]:
-    fields = {
-        "payload": PAYLOAD,
-        "python": "{}.{}".format(*sys.version_info),
-        "prefix": "/opt/regression-autograder",
-    }
+    fields = {"payload": PAYLOAD, "python": "{}.{}".format(*sys.version_info), "prefix": "/opt/regression-autograder"}
     scripts = {
         name: template(f"{name}.txt", **fields)
         for name in ("setup.sh", "run_autograder", "run_otter.py", "environment.yml")

@@ -47,11 +47,7 @@ def find_sources(assignment: str) -> Sources:
         _first(folder, "handout.md", [folder / "handout.md", folder / "handout.ipynb"]),
         _first(folder, "key.py", [folder / "key.py"]),
         _first(folder, "solution.py", [folder / "solution.py", course / "solutions" / f"{name}.py"]),
-        _first(
-            folder,
-            "data file (.rds or .csv)",
-            [*own_data, *(course / "datasets" / (name + s) for s in SUFFIXES)],
-        ),
+        _first(folder, "data file (.rds or .csv)", [*own_data, *(course / "datasets" / (name + s) for s in SUFFIXES)]),
         [line for line in map(str.strip, lines) if line and not line.startswith("#")],
     )
 

@@ -36,14 +36,7 @@ def build(assignment: str, out: Path, *, data: Path | None = None, seed: int = 0
         handout = read_handout(sources.handout, sources.name)
         key, table = read_text(sources.key), _data(sources, data)
         bundle = Bundle(
-            sources.name,
-            handout.title,
-            key,
-            sources.data.name,
-            table,
-            handout.questions,
-            seed,
-            practice=practice,
+            sources.name, handout.title, key, sources.data.name, table, handout.questions, seed, practice=practice
         )
         scheme = bundle.scheme()
         programs = {

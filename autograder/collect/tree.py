@@ -135,10 +135,7 @@ def _walk(entry: Entry, path: PurePosixPath, archives: int) -> Iterator[tuple[Pu
         except SubmissionError:
             if not path.name:
                 raise
-            yield (
-                path,
-                Entry(entry.name, load=entry.load or bytes),
-            )  # a broken zip must not hide the work beside it
+            yield (path, Entry(entry.name, load=entry.load or bytes))  # a broken zip must not hide the work beside it
             return
         for child in children:
             yield from _walk(child, path / child.name, archives)

@@ -14,11 +14,7 @@ from .kinds import Kind, Number
 from .precision import P_SLACK
 from .tables import Quantity, TermTable
 
-_HEADINGS = {
-    "se": r"se|bse|std.*|standard.*",
-    "t": r"t|t[ _.-]?(?:val|stat).*",
-    "p": r"p|p[ _.-]?val.*|pr?\(?>.*",
-}
+_HEADINGS = {"se": r"se|bse|std.*|standard.*", "t": r"t|t[ _.-]?(?:val|stat).*", "p": r"p|p[ _.-]?val.*|pr?\(?>.*"}
 
 
 def regression(function: Callable[..., Any]) -> "Regression":

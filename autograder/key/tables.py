@@ -133,13 +133,7 @@ class TermTable(Kind):
         return (evaluator.changes[key],)
 
     def _codings(
-        self,
-        columns: Sequence[Column],
-        grid: Floats,
-        table: Table,
-        fit: Fit,
-        evaluator: Evaluator,
-        world: World,
+        self, columns: Sequence[Column], grid: Floats, table: Table, fit: Fit, evaluator: Evaluator, world: World
     ) -> Iterator[Attempt]:
         """Align the rows. In a rank-deficient fit, NaN (or a plain 0) marks a column as dropped."""
         rows = {column: row for row, column in enumerate(columns)}

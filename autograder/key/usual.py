@@ -270,12 +270,7 @@ def wrong_degrees_of_freedom(f_statistic: float, fit: Fit) -> AnyOf:
     """The degrees of freedom in your F are off. The numerator has one for each coefficient except the
     intercept (so one for each dummy of a factor), and the denominator has n minus all the coefficients."""
     model, residual, n = fit.df_model, fit.df_residual, fit.n
-    pairs = [
-        (model + 1, residual),
-        (model + 1, residual - 1),
-        (model, residual + 1),
-        (model - 1, residual + 1),
-    ]
+    pairs = [(model + 1, residual), (model + 1, residual - 1), (model, residual + 1), (model - 1, residual + 1)]
     pairs += [(model, n), (model, n - 1), (residual, model), (1, 1)]
     if count := _regressors(fit):
         pairs.append((count, n - count - 1))

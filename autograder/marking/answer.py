@@ -53,13 +53,7 @@ class _Search:
         self, scheme: Scheme, evaluator: Evaluator, node: Node, value: Plain, earlier: Sequence[Finding]
     ) -> None:
         assert node.kind
-        self.scheme, self.evaluator, self.node, self.kind, self.value = (
-            scheme,
-            evaluator,
-            node,
-            node.kind,
-            value,
-        )
+        self.scheme, self.evaluator, self.node, self.kind, self.value = (scheme, evaluator, node, node.kind, value)
         self.context = Context(scheme.data, {f.mark.name: f.read for f in earlier if f.read is not None})
         self.base = tuple(finding.decision for finding in earlier if finding.decision)
         # Another baseline carries over only to answers that depend on the table in which it showed.

@@ -91,12 +91,7 @@ def seccomp_unavailable() -> str | None:
 def library_folders() -> list[Path]:
     """Where Python, its packages and the system's libraries are. A virtual environment's parent is not."""
     paths = [sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")]
-    paths += [
-        *site.getsitepackages(),
-        *_SYSTEM.split(),
-        f"{sys.base_prefix}/lib",
-        f"{sys.base_prefix}/share/zoneinfo",
-    ]
+    paths += [*site.getsitepackages(), *_SYSTEM.split(), f"{sys.base_prefix}/lib", f"{sys.base_prefix}/share/zoneinfo"]
     paths += [entry for entry in sys.path if Path(entry).name in ("site-packages", "dist-packages")]
     return _outermost(Path(path).resolve() for path in paths if os.path.exists(path))
 

@@ -52,6 +52,8 @@ def serve(settings: dict[str, Any]) -> None:
 
     def serve_slot(descriptor: int) -> None:
         os.setpgid(0, 0)
+        for other in set(settings["slots"]) - {descriptor}:
+            os.close(other)
         if confinement.files:
             sandbox.restrict_server(libraries, [Path(path) for path in settings["hidden"]], root)
         if confinement.files or confinement.user:
@@ -60,7 +62,7 @@ def serve(settings: dict[str, Any]) -> None:
 
     gc.collect()
     gc.freeze()  # or each child's first collection would copy every page
-    slots = [_fork(serve_slot, descriptor, keep=descriptor) for descriptor in settings["slots"]]
+    slots = [_fork(serve_slot, descriptor) for descriptor in settings["slots"]]
     for descriptor in settings["slots"]:
         os.close(descriptor)
     sys.stdin.buffer.read()  # ends when the marker does, however it dies
@@ -77,12 +79,10 @@ def run_once(folder: str) -> NoReturn:
     run_job(Path(folder), Shell.start(), lambda scratch: None)
 
 
-def _fork(function: Callable[..., None], *arguments: Any, keep: int = 2) -> int:
+def _fork(function: Callable[..., None], *arguments: Any) -> int:
     if pid := os.fork():
         return pid
     try:
-        os.closerange(3, keep)
-        os.closerange(keep + 1, os.sysconf("SC_OPEN_MAX"))
         function(*arguments)
     except BaseException:
         traceback.print_exc()
@@ -98,6 +98,7 @@ def _fork_on_request(connection: socket.socket, shell: Shell, confine: Callable[
             for descriptor in (0, 1, 2):  # last, so that a failure to confine reaches the grader
                 os.dup2(null, descriptor)
 
+        connection.close()
         run_job(folder, shell, confine_and_silence)
 
     while request := connection.recv(8192):
@@ -128,5 +129,3 @@ def _warm_up(shell: Shell) -> None:
             import_module(name)
     shell.run(_REHEARSAL)
     shell.reset(new_session=False)
-    # A font keeps its file open, and children must not share a file position.
-    vars(import_module("matplotlib.font_manager"))["_get_font"].cache_clear()
