@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .errors import AutograderError
-    from .key import (
-        AnyOf,
+    from .key.declare import (
         choice,
         coefficients,
         given,
@@ -19,10 +18,11 @@ if TYPE_CHECKING:
         names,
         number,
         p_value,
-        regression,
         regressor_choice,
         written,
     )
+    from .key.graph import AnyOf
+    from .key.regression import regression
     from .reference.fit import Fit, ols
 
 __all__ = [
@@ -43,10 +43,16 @@ __all__ = [
     "written",
 ]
 
-_HOMES = {"AutograderError": "errors", "Fit": "reference.fit", "ols": "reference.fit"}
+_HOMES = {
+    "AnyOf": "key.graph",
+    "regression": "key.regression",
+    "AutograderError": "errors",
+    "Fit": "reference.fit",
+    "ols": "reference.fit",
+}
 
 
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module 'autograder' has no attribute {name!r}")
-    return getattr(import_module("." + _HOMES.get(name, "key"), __name__), name)
+    return getattr(import_module("." + _HOMES.get(name, "key.declare"), __name__), name)

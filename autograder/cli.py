@@ -37,15 +37,11 @@ def build(
     with _errors_as_messages():
         built = build_assignment(assignment, out, data=data, seed=seed, practice=practice)
     scheme = built.scheme
-    typer.echo(f"Built {built.name}: {sum(map(scheme.points, scheme.names)):g} points")
-    if written := sum(scheme.points(name) for name in scheme.names if scheme.is_written(name)):
-        typer.echo(
-            f"  ({sum(map(scheme.points, scheme.names)) - written:g} automatic, {written:g} for written answers)"
-        )
+    typer.echo(f"Built {built.name}: {scheme.points(*scheme.names):g} points")
+    if written := scheme.points(*filter(scheme.is_written, scheme.names)):
+        typer.echo(f"  ({scheme.points(*scheme.names) - written:g} automatic, {written:g} for written answers)")
     for question in scheme.questions:
-        typer.echo(
-            f"  {question.name:<4}{sum(map(scheme.points, question.answers)):>4g}  {', '.join(question.answers)}"
-        )
+        typer.echo(f"  {question.name:<4}{scheme.points(*question.answers):>4g}  {', '.join(question.answers)}")
     typer.echo(
         f"Verified on {len(scheme.data):,} rows: the solution earns every automatic point, the untouched handout\n"
         f"earns none, and {built.mistakes} declared mistakes can be told from the truth."

@@ -14,7 +14,7 @@ from .run.records import Job, Run
 
 def grade_submission(submission: Submission, bundle: Bundle, scheme: Scheme, run_job: Callable[[Job], Run]) -> Grade:
     """Whatever is wrong with this one submission ends up in its grade. Only a fault of the machine is raised."""
-    student, possible = submission.student, sum(map(scheme.points, scheme.names))
+    student, possible = submission.student, scheme.points(*scheme.names)
     try:
         work = choose_work(submission.entry, bundle)
         run = run_job(bundle.job(work.cells, work.beside))

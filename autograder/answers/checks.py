@@ -11,6 +11,8 @@ from ..errors import Malformed
 from .forms import Context, Form, form_from_json
 from .plain import Plain, capture_all
 
+WELL_FORMED = "Your answers have the right form. This does not show that their values are right."
+
 
 class NotReady(Exception):
     """Otter prints this name before the message."""

@@ -79,7 +79,7 @@ def student_notebook(handout: Handout, scheme: Scheme) -> bytes:
 
 
 def _terms(question: Question, scheme: Scheme) -> str:
-    total = sum(map(scheme.points, question.answers))
+    total = scheme.points(*question.answers)
     shares = [
         f"`{name}` ({scheme.points(name):g}{', marked by a person' * scheme.is_written(name)})"
         for name in question.answers

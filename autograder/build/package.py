@@ -14,13 +14,19 @@ from packaging.utils import canonicalize_name
 from ..bundle import PAYLOAD
 from ..errors import AssignmentError
 from ..files import PACKAGE
+from ..report.results import OUR_FAULT
 from .sources import template
 
 _LINUX = {"sys_platform": "linux", "platform_system": "Linux", "os_name": "posix"}
 
 
 def otter_files(extra_requirements: list[str]) -> dict[str, bytes]:
-    fields = {"payload": PAYLOAD, "python": "{}.{}".format(*sys.version_info), "prefix": "/opt/regression-autograder"}
+    fields = {
+        "payload": PAYLOAD,
+        "our_fault": OUR_FAULT,
+        "python": "{}.{}".format(*sys.version_info),
+        "prefix": "/opt/regression-autograder",
+    }
     scripts = {
         name: template(f"{name}.txt", **fields)
         for name in ("setup.sh", "run_autograder", "run_otter.py", "environment.yml")

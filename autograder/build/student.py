@@ -2,6 +2,7 @@
 
 from pprint import pformat
 
+from ..answers.checks import WELL_FORMED
 from ..answers.forms import form_to_json
 from ..bundle import Bundle
 from ..files import PACKAGE, zip_bytes
@@ -35,13 +36,12 @@ def _public_check(question: Question, bundle: Bundle, scheme: Scheme) -> bytes:
         if name in wanted:
             wanted.update(form.needs())
     forms = {name: form_to_json(form) for name, form in scheme.forms.items() if name in wanted}
-    passed = "Your answers have the right form. This does not show that their values are right."
     source = template(
         "public_check.txt",
         name=question.name,
         data_name=repr(bundle.data_name),
         asked=list(question.answers),
         forms=pformat(forms, width=100, sort_dicts=False),
-        passed=repr(f"{passed} {digits_notice(question, scheme)}".strip()),
+        passed=repr(f"{WELL_FORMED} {digits_notice(question, scheme)}".strip()),
     )
     return source.encode("ascii", "backslashreplace")  # Otter reads it in the student's own locale

@@ -104,7 +104,7 @@ def _other_data(cells: tuple[Cell, ...], bundle: Bundle) -> str | None:
 
 
 def _beside(chosen: PurePosixPath, files: Mapping[PurePosixPath, Entry], bundle: Bundle) -> dict[str, bytes]:
-    """The student's other files, except their own copies of the data."""
+    """The student's other files. Any copy of the data among them holds the official data instead."""
     beside = {}
     for path, file in files.items():
         usable = all(len(part.encode()) < 250 and ":" not in part for part in path.parts) and len(str(path)) < 1000

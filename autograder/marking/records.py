@@ -50,15 +50,17 @@ class Scheme:
 
     def public_problems(self, question: Question, final: Values, checks: Mapping[str, Values]) -> list[str]:
         """What the question's public check says, of the values at the check or at the end, whichever is better."""
-        snapshots = [final, checks.get(question.name, final)]
-        return min((problems(self.forms, question.answers, values, self.data) for values in snapshots), key=len)
+        found = problems(self.forms, question.answers, final, self.data)
+        if found and question.name in checks:
+            return min(found, problems(self.forms, question.answers, checks[question.name], self.data), key=len)
+        return found
 
     @property
     def names(self) -> list[str]:
         return [name for question in self.questions for name in question.answers]
 
-    def points(self, name: str) -> float:
-        return self.key.answers[name].points
+    def points(self, *names: str) -> float:
+        return sum(self.key.answers[name].points for name in names)
 
     def precision(self, name: str) -> Precision:
         return Precision(self.digits[name]) if name in self.digits else self.key.answers[name].usual_precision

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from ..answers.checks import WELL_FORMED
 from ..marking.grade import Grade
 from ..marking.records import Mark, Outcome, Scheme
 from .values import shown
@@ -52,7 +53,7 @@ def _public_checks(grade: Grade, scheme: Scheme) -> Iterator[Test]:
     assert grade.run
     for question in scheme.questions:
         found = scheme.public_problems(question, grade.run.final, grade.run.checks)
-        text = "\n".join(found) or "Your answers have the right form. This does not show that their values are right."
+        text = "\n".join(found) or WELL_FORMED
         yield _test(f"Public check: {question.title}", text, "visible", not found)
 
 
