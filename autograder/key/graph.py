@@ -6,6 +6,7 @@ convention or a mistake replaces a node's rule by another one.
 """
 
 import inspect
+import re
 import traceback
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
 Function = TypeVar("Function", bound=Callable[..., Any])
 KEY_FILE = "key.py"
 MAX_ALTERNATIVES = 64
+
+_FORMULA = re.compile(r"\$\$(.+?)\$\$", re.DOTALL)
 
 
 class AnyOf(tuple[Any, ...]):
@@ -59,7 +62,13 @@ class Rule:
 
     @property
     def words(self) -> str:
-        return " ".join((self.function.__doc__ or "").split())
+        return " ".join(_FORMULA.sub("", self.function.__doc__ or "").split())
+
+    @property
+    def formula(self) -> str:
+        """The LaTeX that the docstring has between `$$` and `$$`."""
+        found = _FORMULA.search(self.function.__doc__ or "")
+        return " ".join(found[1].split()) if found else ""
 
     @cached_property
     def inputs(self) -> tuple["Node", ...]:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..answers.forms import ChoiceForm, Form, ModelForm, RegressorForm, member
 from ..answers.labels import term_key
-from ..answers.plain import capture
+from ..answers.plain import Plain, capture
 from ..answers.scalars import unwrap
 from ..formula.design import Design
 from ..formula.variables import level_name
@@ -69,6 +69,10 @@ class Kind:
     def as_answer(self, expected: Any, precision: Precision | None) -> Any:
         """What a student would hand in who had computed `expected`, and rounded it if there is a precision."""
         return expected
+
+    def side_by_side(self, value: Any, expected: Any) -> tuple[Plain, Plain]:
+        """For feedback: the student's value, if it had to be rearranged, and the key's."""
+        return None, capture(self.as_answer(expected, None))
 
 
 class Number(Kind):

@@ -10,6 +10,7 @@ import pandas as pd
 
 from ..answers.coding import misfit, readings, same_model
 from ..answers.forms import ModelForm, TableForm
+from ..answers.plain import Plain
 from ..answers.tables import Table
 from ..errors import AssignmentError
 from ..formula.design import Column
@@ -122,6 +123,14 @@ class TermTable(Kind):
 
     def as_answer(self, expected: Any, precision: Precision | None) -> Any:
         return expected.map(precision.round) if precision else expected
+
+    def side_by_side(self, value: Aligned, expected: Any) -> tuple[Plain, Plain]:
+        def table(rows: Floats) -> Plain:
+            if self.form.width == 1:
+                return {"labels": list(value.labels), "values": rows[:, 0].tolist()}
+            return {"labels": list(value.labels), "columns": ["lower", "upper"], "values": rows.tolist()}
+
+        return table(value.values), table(self._expected(expected, value.fit))
 
     def _recoded(self, columns: Sequence[Column], fit: Fit, evaluator: Evaluator) -> World:
         """The change that gives the fit these columns. Another order alone needs none."""

@@ -22,7 +22,8 @@ level = Node("level")
 
 @given
 def coef(fit: Fit) -> pd.Series:
-    """The least-squares coefficients solve X'Xβ = X'y. Check that you fitted the model asked for, to all rows."""
+    r"""The least-squares coefficients solve X'Xβ = X'y. Check that you fitted the model asked for, to all rows.
+    $$\hat\beta = (X^\top X)^{-1} X^\top y$$"""
     return fit.coef
 
 
@@ -52,7 +53,8 @@ def sample_covariance_over_population_variance(fit: Fit) -> pd.Series | None:
 
 @given
 def rss(fit: Fit, coef: pd.Series) -> float:
-    """RSS is the sum of the squared residuals, Σ(y − ŷ)²."""
+    r"""RSS is the sum of the squared residuals, Σ(y − ŷ)².
+    $$\text{RSS} = \sum_i (y_i - \hat y_i)^2$$"""
     if coef is fit.coef:
         return fit.rss
     residuals = fit.design.response - fit.design.matrix @ coef.reindex(fit.design.names).fillna(0).to_numpy()
@@ -67,7 +69,8 @@ def explained_sum(rss: float, tss: float) -> float:
 
 @given
 def tss(fit: Fit) -> float:
-    """TSS is Σ(y − ȳ)², the RSS of a model with only an intercept. With no intercept it is Σy²."""
+    r"""TSS is Σ(y − ȳ)², the RSS of a model with only an intercept. With no intercept it is Σy².
+    $$\text{TSS} = \sum_i (y_i - \bar y)^2$$"""
     return fit.tss
 
 
@@ -85,7 +88,8 @@ def _regressors(fit: Fit) -> int | None:
 
 @given
 def rse(rss: float, fit: Fit) -> float:
-    """RSE is √(RSS / (n − k)), where k counts every estimated coefficient, the intercept and each dummy too."""
+    r"""RSE is √(RSS / (n − k)), where k counts every estimated coefficient, the intercept and each dummy too.
+    $$\text{RSE} = \sqrt{\frac{\text{RSS}}{n - k}}$$"""
     return math.sqrt(rss / fit.df_residual)
 
 
@@ -132,7 +136,8 @@ def no_root(rse: float) -> float:
 
 @given
 def r_squared(rss: float, tss: float) -> float:
-    """R² is 1 − RSS/TSS, the share of the variation in y that the fit accounts for."""
+    r"""R² is 1 − RSS/TSS, the share of the variation in y that the fit accounts for.
+    $$R^2 = 1 - \frac{\text{RSS}}{\text{TSS}}$$"""
     return 1 - rss / tss
 
 
@@ -166,7 +171,8 @@ def unexplained_share(r_squared: float) -> float:
 
 @given
 def adj_r_squared(r_squared: float, fit: Fit) -> float:
-    """Adjusted R² is 1 − (1 − R²)(n − 1)/(n − k), where k counts every coefficient."""
+    r"""Adjusted R² is 1 − (1 − R²)(n − 1)/(n − k), where k counts every coefficient.
+    $$\bar R^2 = 1 - (1 - R^2) \frac{n - 1}{n - k}$$"""
     return _adjusted(r_squared, fit)
 
 
@@ -184,7 +190,8 @@ def adjusted_percent(adj_r_squared: float) -> float:
 
 @given
 def se(rse: float, fit: Fit) -> pd.Series:
-    """The standard errors are RSE times the roots of the diagonal of (X'X)⁻¹."""
+    r"""The standard errors are RSE times the roots of the diagonal of (X'X)⁻¹.
+    $$\text{SE}(\hat\beta_j) = \text{RSE} \sqrt{[(X^\top X)^{-1}]_{jj}}$$"""
     return rse * fit.unscaled_se
 
 
@@ -196,13 +203,15 @@ def variance(se: pd.Series) -> pd.Series:
 
 @given
 def t(coef: pd.Series, se: pd.Series) -> pd.Series:
-    """Each t is the estimate divided by its standard error."""
+    r"""Each t is the estimate divided by its standard error.
+    $$t_j = \frac{\hat\beta_j}{\text{SE}(\hat\beta_j)}$$"""
     return coef / se
 
 
 @given
 def p(t: pd.Series, fit: Fit) -> pd.Series:
-    """Each p-value is the area in both tails beyond ±t, under the t distribution with n − k degrees of freedom."""
+    r"""Each p-value is the area in both tails beyond ±t, under the t distribution with n − k degrees of freedom.
+    $$p_j = 2 P(T_{n-k} > |t_j|)$$"""
     return t_p_value(t, fit.df_residual)
 
 
@@ -220,8 +229,9 @@ def normal_tails(t: pd.Series) -> pd.Series:
 
 @given
 def conf_int(coef: pd.Series, se: pd.Series, fit: Fit, level: float) -> pd.DataFrame:
-    """Each interval is the estimate ± t × SE, with the quantile of t on n − k degrees of freedom and the ordinary
-    standard errors, not robust ones."""
+    r"""Each interval is the estimate ± t × SE, with the quantile of t on n − k degrees of freedom and the ordinary
+    standard errors, not robust ones.
+    $$\hat\beta_j \pm t_{1 - \alpha/2,\, n-k} \, \text{SE}(\hat\beta_j)$$"""
     return intervals(coef, se, t_quantile((1 + level) / 2, fit.df_residual))
 
 
@@ -256,7 +266,8 @@ def wrong_level(coef: pd.Series, se: pd.Series, fit: Fit, level: float) -> AnyOf
 
 @given
 def f_statistic(r_squared: float, fit: Fit) -> float:
-    """F is ((TSS − RSS) / (k − 1)) / (RSS / (n − k)), where k counts every coefficient."""
+    r"""F is ((TSS − RSS) / (k − 1)) / (RSS / (n − k)), where k counts every coefficient.
+    $$F = \frac{(\text{TSS} - \text{RSS}) / (k - 1)}{\text{RSS} / (n - k)}$$"""
     return float(np.divide(r_squared / fit.df_model, (1 - r_squared) / fit.df_residual))
 
 
@@ -304,13 +315,15 @@ def _criterion(rss: float, fit: Fit, charge: float) -> AnyOf:
 
 @given
 def aic(rss: float, fit: Fit) -> AnyOf:
-    """AIC is −2 log L + 2k, with the normal likelihood at the fit. You may count σ in k or not."""
+    r"""AIC is −2 log L + 2k, with the normal likelihood at the fit. You may count σ in k or not.
+    $$\text{AIC} = -2 \log L + 2k$$"""
     return _criterion(rss, fit, 2)
 
 
 @given
 def bic(rss: float, fit: Fit) -> AnyOf:
-    """BIC is −2 log L + k log n, with the normal likelihood at the fit. You may count σ in k or not."""
+    r"""BIC is −2 log L + k log n, with the normal likelihood at the fit. You may count σ in k or not.
+    $$\text{BIC} = -2 \log L + k \log n$$"""
     return _criterion(rss, fit, math.log(fit.n))
 
 

@@ -88,12 +88,19 @@ class _Search:
                 return Finding(self.mark(Outcome.MALFORMED, 0, message), self.read)
         fits = (self.evaluator.value(n, self.base) for n in self.node.lineage if isinstance(n, Regression))
         self.condition = max((fit.condition for fit in fits), default=1)
-        return self.correct() or self.follow_through() or self.known_mistake() or self.wrong()
+        return self.correct() or self.beside_the_truth(self.follow_through() or self.known_mistake() or self.wrong())
+
+    def beside_the_truth(self, finding: Finding) -> Finding:
+        if not (hit := self.best((), self.precision)):
+            return finding
+        aligned, expected = self.kind.side_by_side(hit.attempt.value, hit.expected)
+        return replace(finding, mark=replace(finding.mark, aligned=aligned, expected=expected))
 
     def mark(self, outcome: Outcome, share: float | None, message: str, mistake: str | None = None) -> Mark:
         points = None if share is None else share * self.node.points
         value = None if self.value is ... else self.value
-        return Mark(self.node.name, outcome, points, self.node.points, message, value, mistake)
+        formula = self.node.rule.formula if self.node.rule and share is not None and share < 1 else ""
+        return Mark(self.node.name, outcome, points, self.node.points, message, value, mistake, formula=formula)
 
     def decision(self) -> Finding:
         flaw = self.kind.form.flaw(self.read, self.context)

@@ -17,6 +17,8 @@ class Grade:
     failure: str | None = None
     """Why there are no marks."""
     our_fault: bool = False
+    typed_id: str = ""
+    """Where the assignment has variants, the id that chose this student's data, in lower case and without spaces."""
 
     @property
     def total(self) -> float | None:

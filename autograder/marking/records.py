@@ -89,3 +89,11 @@ class Mark:
     value: Plain = None
     mistake: str | None = None
     for_staff: str | None = None
+    formula: str = ""
+    """The key's own LaTeX for an answer that lost points. No student's text gets into it."""
+    expected: Plain = None
+    """For an answer that was compared and is not correct: the key's value, on the student's own model."""
+    aligned: Plain = None
+    """The student's table in the rows of `expected`."""
+    picture: str = ""
+    """A figure that a person has to mark, as a PNG file in base 64."""

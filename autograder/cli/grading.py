@@ -1,59 +1,22 @@
-"""The `autograder` command. Each command imports what it needs, so that `--help` is quick."""
+"""The commands that grade a class."""
 
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from .errors import AutograderError
+from .messages import errors_as_messages
 
 if TYPE_CHECKING:
-    from .doors.batch import Summary
+    from ..doors.batch import Summary
 
-app = typer.Typer(
-    help="Build regression assignments and grade them.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-)
+commands = typer.Typer()
 
 LISTED = 15
 
 
-@app.command()
-def build(
-    assignment: Annotated[str, typer.Argument(help="A shipped assignment's name, or a folder.")],
-    out: Annotated[Path, typer.Option(help="The folder for the handout, the solution and autograder.zip.")],
-    data: Annotated[Path | None, typer.Option(help="A data file to use in place of the assignment's own.")] = None,
-    seed: Annotated[int, typer.Option(help="Seeds the random numbers that a submission leaves unseeded.")] = 0,
-    practice: Annotated[bool, typer.Option("--practice", help="Show marks and hints on Gradescope at once.")] = False,
-) -> None:
-    """Verify an assignment, and write what students and graders need."""
-    from .build.steps import build as build_assignment
-
-    with _errors_as_messages():
-        built = build_assignment(assignment, out, data=data, seed=seed, practice=practice)
-    scheme = built.scheme
-    typer.echo(f"Built {built.name}: {scheme.points(*scheme.names):g} points")
-    if written := scheme.points(*filter(scheme.is_written, scheme.names)):
-        typer.echo(f"  ({scheme.points(*scheme.names) - written:g} automatic, {written:g} for written answers)")
-    for question in scheme.questions:
-        typer.echo(f"  {question.name:<4}{scheme.points(*question.answers):>4g}  {', '.join(question.answers)}")
-    typer.echo(
-        f"Verified on {len(scheme.data):,} rows: the solution earns every automatic point, the untouched handout\n"
-        f"earns none, and {built.mistakes} declared mistakes can be told from the truth."
-    )
-    for notice in built.notices:
-        typer.secho(f"Notice: {notice}", fg="yellow")
-    typer.echo(
-        f"For students: {out / 'student.zip'}\nFor staff only: {out / 'autograder.zip'}, {out / 'solution.ipynb'}"
-    )
-
-
-@app.command()
+@commands.command()
 def grade(
     bundle: Annotated[Path, typer.Argument(help="The autograder.zip that `build` wrote.", readable=False)],
     submissions: Annotated[list[Path], typer.Argument(help="Notebooks, scripts, folders or zips.", readable=False)],
@@ -69,8 +32,8 @@ def grade(
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
-    from .doors.batch import grade_class
-    from .run.records import Limits
+    from ..doors.batch import grade_class
+    from ..run.records import Limits
 
     limits = Limits(cell_timeout, max(Limits.submission_seconds, 4 * cell_timeout))
     bar = Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=Console(stderr=True))
@@ -81,7 +44,7 @@ def grade(
             bar.start()
         bar.update(bar.task_ids[0], completed=done)
 
-    with _errors_as_messages("Finished runs are stored: the same command goes on from there."):
+    with errors_as_messages("Finished runs are stored: the same command goes on from there."):
         try:
             summary = grade_class(
                 bundle, submissions, out, jobs=jobs, limits=limits, confined=sandbox, progress=progress
@@ -109,19 +72,3 @@ def _print_summary(summary: "Summary", out: Path, seconds: float) -> None:
     if summary.kept_sheet:
         typer.secho(f"The last grades.csv had been edited. It is kept as {summary.kept_sheet}.", fg="yellow")
     typer.echo(f"Wrote {out / 'grades.csv'} and {out / 'feedback'}")
-
-
-@contextmanager
-def _errors_as_messages(comfort: str = "") -> Iterator[None]:
-    try:
-        yield
-    except AutograderError as error:
-        typer.secho(f"Error: {error}", fg="red", err=True)
-        raise typer.Exit(1) from error
-    except OSError as error:
-        place = f" ({error.filename})" if error.filename else ""
-        typer.secho(f"Error: {error.strerror or error}{place}. {comfort}".strip(), fg="red", err=True)
-        raise typer.Exit(1) from error
-    except KeyboardInterrupt as error:
-        typer.echo(f"Stopped. {comfort}".strip(), err=True)
-        raise typer.Exit(130) from error

@@ -1,0 +1,5 @@
+"""The commands that start an assignment."""
+
+import typer
+
+commands = typer.Typer()
