@@ -1,5 +1,6 @@
-"""Read an assignment's data file."""
+"""Read the clean copy of an assignment's data, which students get."""
 
+import tempfile
 from pathlib import Path
 
 import pandas as pd
@@ -26,3 +27,10 @@ def read_data(path: Path) -> pd.DataFrame:
             "A CSV file needs commas between its columns and the column names in its first row."
         )
     return data
+
+
+def parse_data(name: str, content: bytes) -> pd.DataFrame:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, name)
+        path.write_bytes(content)
+        return read_data(path)

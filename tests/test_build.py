@@ -1,7 +1,6 @@
 """What a build verifies, and what it writes."""
 
 import re
-import shutil
 import zipfile
 
 import nbformat
@@ -82,7 +81,7 @@ def mistake(value):
         ({"key": ("", mistake("[1, 2]"))}, r"the mistake `slip` is no possible `mean`"),
         ({"key": ("", "@mean.also\ndef other(data):\n    return data.z")}, r"`other` raised AttributeError"),
         ({"key": ('ols("y ~ x", data)', "data")}, r"should return `ols\(formula, data\)`, not a DataFrame"),
-        ({"points": (",", ";")}, r"points.csv reads as 30 rows and 1 columns.*needs commas"),
+        ({"points": (",", " ")}, r"points.csv reads as 30 rows and 1 columns.*commas, semicolons or tabs"),
     ],
     ids=lambda value: value[:40] if isinstance(value, str) else "",
 )
@@ -158,13 +157,12 @@ def test_the_shipped_data_is_as_documented(cars):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["no_such_assignment"], "neither a folder nor a shipped assignment (car_prices)"),
+        (["no_such_assignment"], "neither a folder nor a shipped assignment (car_prices"),
         (["car_prices", "--data", "missing.rds"], "No such file or directory (missing.rds)"),
-        (["car_prices", "--data", "text.csv"], "the handout reads a .rds file"),
+        (["car_prices", "--data", "text.csv"], "text.csv has no column `carbody` or"),
         (["car_prices", "--data", "text.rds"], "cannot be read as one table"),
     ],
 )
 def test_a_wrong_argument_is_named(tmp_path, arguments, cause):
-    for name in ("text.csv", "text.rds"):
-        shutil.copy(ROOT / "README.md", tmp_path / name)
+    write_files(tmp_path, dict.fromkeys(["text.csv", "text.rds"], "a,price\n1,2\n"))
     assert cause in autograder("build", *arguments, "--out", "out", ok=False, cwd=tmp_path)

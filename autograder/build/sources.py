@@ -5,12 +5,14 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from ..data.read import CLEAN_SUFFIX
 from ..datafile import SUFFIXES
 from ..errors import AssignmentError
 from ..files import PACKAGE
 
 SHIPPED = PACKAGE / "shipped" if (PACKAGE / "shipped").is_dir() else PACKAGE.parent
 """A wheel carries the assignments inside the package. In a checkout they stand beside it."""
+SIMULATOR = "simulate.py"
 _TEMPLATES = Environment(
     loader=PackageLoader("autograder.build"), undefined=StrictUndefined, keep_trailing_newline=True
 )
@@ -23,6 +25,7 @@ class Sources:
     key: Path
     solution: Path
     data: Path
+    """A data file, or the script that simulates one."""
     requirements: list[str]
     """Packages that the assignment needs besides the usual ones."""
 
@@ -37,9 +40,14 @@ def find_sources(assignment: str) -> Sources:
     if not folder.is_dir():
         raise AssignmentError(f"{assignment} is neither a folder nor a shipped assignment ({', '.join(shipped)}).")
     name, course = folder.name, folder.parent.parent
-    own_data = sorted(path for path in folder.iterdir() if path.suffix.lower() in SUFFIXES)
+    files = sorted(path for path in folder.iterdir() if not path.name.startswith((".", "~$")))
+    own_data = [path for path in files if path.suffix.lower() in SUFFIXES or path.name == SIMULATOR]
+    own_data = own_data or [path for path in files if path.suffix.lower() in CLEAN_SUFFIX]
     if len(own_data) > 1:
-        raise AssignmentError(f"{folder} has several data files ({', '.join(p.name for p in own_data)}). Keep one.")
+        raise AssignmentError(
+            f"{folder} has several sources of data ({', '.join(p.name for p in own_data)}). Keep one."
+        )
+    shared_data = [course / "datasets" / (name + suffix) for suffix in (".py", *SUFFIXES)]
     extra = folder / "requirements.txt"
     lines = read_text(extra).splitlines() if extra.exists() else []
     return Sources(
@@ -47,7 +55,7 @@ def find_sources(assignment: str) -> Sources:
         _first(folder, "handout.md", [folder / "handout.md", folder / "handout.ipynb"]),
         _first(folder, "key.py", [folder / "key.py"]),
         _first(folder, "solution.py", [folder / "solution.py", course / "solutions" / f"{name}.py"]),
-        _first(folder, "data file (.rds or .csv)", [*own_data, *(course / "datasets" / (name + s) for s in SUFFIXES)]),
+        _first(folder, f"data file and no {SIMULATOR}", [*own_data, *shared_data]),
         [line for line in map(str.strip, lines) if line and not line.startswith("#")],
     )
 

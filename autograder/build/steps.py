@@ -6,7 +6,6 @@ from pathlib import Path
 
 from ..bundle import Bundle
 from ..collect.cells import read_cells
-from ..errors import AssignmentError
 from ..files import write_atomically, zip_bytes
 from ..marking.records import Scheme
 from ..run import sandbox
@@ -15,8 +14,9 @@ from ..run.runner import Runner
 from .handout import notebook_bytes, read_handout, read_notebook, student_notebook
 from .mistakes import survey_mistakes
 from .package import otter_files
-from .sources import Sources, find_sources, read_text
+from .sources import find_sources, read_text
 from .student import student_files
+from .supply import Supply
 from .verify import verify_handout, verify_public_checks, verify_solution
 
 
@@ -34,9 +34,11 @@ def build(assignment: str, out: Path, *, data: Path | None = None, seed: int = 0
     with Runner(2, Limits(), confinement, hidden=[sources.key, out]) as runner:
         runner.launcher()  # it warms up while the sources are read
         handout = read_handout(sources.handout, sources.name)
-        key, table = read_text(sources.key), _data(sources, data)
+        key = read_text(sources.key)
+        code = [key, read_text(sources.solution), *(c.source for c in handout.cells if c.cell_type == "code")]
+        supply = Supply(sources, "\n".join(code), data, seed, None)
         bundle = Bundle(
-            sources.name, handout.title, key, sources.data.name, table, handout.questions, seed, practice=practice
+            sources.name, handout.title, key, supply.name, supply.content, handout.questions, seed, practice=practice
         )
         scheme = bundle.scheme()
         programs = {
@@ -62,16 +64,12 @@ def build(assignment: str, out: Path, *, data: Path | None = None, seed: int = 0
         "autograder.zip": zip_bytes(bundle.files() | checks | otter_files(sources.requirements)),
     }
     _write(out, outputs)
-    return Built(sources.name, scheme, len({(m.node, m.rule.name) for m in survey.told}), survey.notices)
-
-
-def _data(sources: Sources, replacement: Path | None) -> bytes:
-    if replacement and replacement.suffix.lower() != sources.data.suffix.lower():
-        raise AssignmentError(
-            f"{replacement.name} cannot stand in for {sources.data.name}: "
-            f"the handout reads a {sources.data.suffix} file."
-        )
-    return (replacement or sources.data).read_bytes()
+    return Built(
+        sources.name,
+        scheme,
+        len({(m.node, m.rule.name) for m in survey.told}),
+        [*supply.table.notes, *supply.doubts, *survey.notices],
+    )
 
 
 def _run(runner: Runner, bundle: Bundle, programs: dict[str, bytes]) -> list[Run]:

@@ -15,7 +15,9 @@ def build(
     assignment: Annotated[str, typer.Argument(help="A shipped assignment's name, or a folder.")],
     out: Annotated[Path, typer.Option(help="The folder for the handout, the solution and autograder.zip.")],
     data: Annotated[Path | None, typer.Option(help="A data file to use in place of the assignment's own.")] = None,
-    seed: Annotated[int, typer.Option(help="Seeds the random numbers that a submission leaves unseeded.")] = 0,
+    seed: Annotated[
+        int, typer.Option(help="Picks the simulator's draw, and seeds what a submission leaves unseeded.")
+    ] = 0,
     practice: Annotated[bool, typer.Option("--practice", help="Show marks and hints on Gradescope at once.")] = False,
 ) -> None:
     """Verify an assignment, and write what students and graders need."""
