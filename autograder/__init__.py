@@ -5,54 +5,26 @@ should hold as little of it as possible.
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from .errors import AutograderError
-    from .key.declare import (
-        choice,
-        coefficients,
-        given,
-        intervals,
-        model_choice,
-        names,
-        number,
-        p_value,
-        regressor_choice,
-        written,
-    )
-    from .key.graph import AnyOf
-    from .key.regression import regression
-    from .reference.fit import Fit, ols
-
-__all__ = [
-    "AnyOf",
-    "AutograderError",
-    "Fit",
-    "choice",
-    "coefficients",
-    "given",
-    "intervals",
-    "model_choice",
-    "names",
-    "number",
-    "ols",
-    "p_value",
-    "regression",
-    "regressor_choice",
-    "written",
-]
-
-_HOMES = {
-    "AnyOf": "key.graph",
-    "regression": "key.regression",
-    "AutograderError": "errors",
-    "Fit": "reference.fit",
-    "ols": "reference.fit",
+_PUBLIC = {
+    "errors": "AutograderError",
+    "reference.fit": "Fit ols",
+    "key.declare": """
+        choice choices coefficients given interval intervals model_choice names number p_value plot
+        regressor_choice simulated table vector written
+    """,
+    "key.functions": "Case LIBRARY_FITS cases function",
+    "key.graph": "AnyOf",
+    "key.layers": "Bars Boxes Curve Histogram Line Points Segments",
+    "key.regression": "regression",
+    "key.sampling": "mean_of share_of",
 }
+_HOMES = {name: module for module, names in _PUBLIC.items() for name in names.split()}
+__all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
-    if name not in __all__:
+    if name not in _HOMES:
         raise AttributeError(f"module 'autograder' has no attribute {name!r}")
-    return getattr(import_module("." + _HOMES.get(name, "key.declare"), __name__), name)
+    return getattr(import_module("." + _HOMES[name], __name__), name)

@@ -4,14 +4,15 @@ import json
 import tempfile
 import zipfile
 from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 from .datafile import read_data
 from .errors import AssignmentError
 from .key.load import load_key
 from .marking.records import Question, Scheme
-from .run.records import Cell, Job
+from .run.records import Call, Cell, Job
 
 FORMAT = 1
 PAYLOAD = "files/_autograder"
@@ -45,11 +46,33 @@ class Bundle:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, self.data_name)
             path.write_bytes(self.data)
-            return Scheme(key, read_data(path), self.questions, self.digits)
+            return Scheme(key, read_data(path), self.questions, self.digits, self.seed)
 
     def job(self, cells: tuple[Cell, ...], files: Mapping[str, bytes] | None = None) -> Job:
         files = {self.data_name: self.data} | {n: c for n, c in (files or {}).items() if n != self.data_name}
-        return Job(cells, self.names, tuple(q.name for q in self.questions), self.data_name, files, self.seed)
+        return replace(self._empty_job, cells=cells, files=files)
+
+    @cached_property
+    def _empty_job(self) -> Job:
+        answers = load_key(self.key_source).answers
+        calls, bulky = [], {}
+        for question in self.questions:
+            for node in (answers[name] for name in question.answers):
+                if signature := node.signature:
+                    calls += [
+                        # Watching a call slows it, so only the first is watched, as in the public check.
+                        Call(
+                            node.name,
+                            signature.arguments(node, case),
+                            signature.forbidden * (not number),
+                            signature.time_share(node),
+                        )
+                        for number, (case, _) in enumerate(signature.cases(node).draw(self.seed))
+                    ]
+                if signature or (node.kind and node.kind.bulky):
+                    bulky[node.name] = question.name
+        questions = tuple(question.name for question in self.questions)
+        return Job((), self.names, questions, self.data_name, {}, self.seed, tuple(calls), bulky)
 
     def files(self) -> dict[str, bytes]:
         manifest = {name: value for name, value in asdict(self).items() if name not in ("key_source", "data")}

@@ -15,7 +15,7 @@ from ..formula.terms import read_formula
 from ..formula.variables import Variable, level_name
 from .coding import misfit, readings
 from .labels import Labels
-from .plain import Plain, describe
+from .plain import Plain, capture, describe
 from .scalars import as_number, read_text, unwrap
 from .tables import ESTIMATE, Table, read_table
 
@@ -32,6 +32,10 @@ class Context:
 
 @dataclass(frozen=True)
 class Form:
+    def capture(self, value: Any) -> Plain:
+        """The value as plain data, for the public check."""
+        return capture(value)
+
     def blank(self, value: Plain) -> bool:
         return value is None or (isinstance(value, str) and not value.strip(" \t\r\n.…"))
 
@@ -81,20 +85,7 @@ class NamesForm(Form):
     """Whether the names are columns of the data."""
 
     def read(self, value: Plain, context: Context) -> list[str | float]:
-        match value:
-            case {"columns": items}:
-                pass
-            case {"labels": labels, "values": values} if values and all(isinstance(item, bool) for item in values):
-                items = [label for label, chosen in zip(labels, values, strict=True) if chosen]
-            case {"labels": labels, "values": values}:
-                # `dtypes` and `value_counts()` carry the names as labels; a column carries them as values.
-                column = labels == ["min", "max"] or all(label.isdigit() for label in labels)
-                items = values if column or all(isinstance(item, str) for item in values) else labels
-            case str():
-                items = value.split(",")
-            case _:
-                items = value if isinstance(value, list) else [value]
-        items = [unwrap(item) for item in items]
+        items = _members(value)
         for item in items:
             if item is None or isinstance(item, list | dict):
                 raise Malformed(f"should be a flat list, but it holds {describe(item)}.")
@@ -104,6 +95,23 @@ class NamesForm(Form):
         known = {member(name) for name in context.data.columns}
         stranger = next((name for name in value if member(name) not in known), None) if self.columns else None
         return None if stranger is None else f"holds {describe(stranger)}, which is no column of the data."
+
+
+def _members(value: Plain) -> list[Plain]:
+    match value:
+        case {"columns": items}:
+            pass
+        case {"labels": labels, "values": values} if values and all(isinstance(item, bool) for item in values):
+            items = [label for label, chosen in zip(labels, values, strict=True) if chosen]
+        case {"labels": labels, "values": values}:
+            # `dtypes` and `value_counts()` carry the names as labels; a column carries them as values.
+            column = labels == ["min", "max"] or all(label.isdigit() for label in labels)
+            items = values if column or all(isinstance(item, str) for item in values) else labels
+        case str():
+            items = value.split(",")
+        case _:
+            items = value if isinstance(value, list) else [value]
+    return [unwrap(item) for item in items]
 
 
 def member(item: Any) -> str | float:
@@ -130,6 +138,23 @@ class ChoiceForm(Form):
                     return option
         options = ", ".join(f'"{option}"' for option in self.options)
         raise Malformed(f"should be one of {options}, but it is {describe(value)}.")
+
+
+@dataclass(frozen=True)
+class ChoicesForm(Form):
+    options: Sequence[str] = ()
+
+    def read(self, value: Plain, context: Context | None) -> frozenset[str]:
+        one = ChoiceForm(self.options)
+        if isinstance(value, str):  # "a, c", "a and c" or "ac"
+            letters = all(len(option) == 1 for option in self.options)
+            known = _option(value) in map(_option, self.options)
+            words = re.findall(r"\w" if letters else r"[^,;\s][^,;]*", re.sub(r"\band\b", ",", value))
+            value = [value] if known else [] if value.strip().casefold() == "none" else words
+        try:
+            return frozenset(map(one.option, _members(value)))
+        except Malformed as error:
+            raise Malformed(f"should be a list, and each of its items {error}") from error
 
 
 def _option(value: Plain) -> str | float:

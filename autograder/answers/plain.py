@@ -1,14 +1,17 @@
 """Turn any Python value into plain JSON data of bounded size, and recognise such data.
 
-Plain data is None, a bool, a number, a string, a list of plain data, or one of three dicts:
+Plain data is None, a bool, a number, a string, a list of plain data, or one of these dicts:
 
     {"labels": [...], "values": [...]}                      a Series or dict
     {"labels": [...], "columns": [...], "values": [[...]]}  a DataFrame
+    {"figure": [...], "picture": "..."}                     what a figure draws, and perhaps its picture
+    {"calls": [{"returns": ...}, {"raises": "..."}, ...]}   what a function did with its arguments
     {"other": "a function"}                                 anything else, described
 """
 
 import math
 import numbers
+import re
 from collections.abc import Collection, Iterable, Mapping
 from decimal import Decimal
 from typing import Any
@@ -16,12 +19,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from . import figures
+
 Plain = Any
 
 MAX_ENTRIES = 100_000
 MAX_TEXT = 50_000
 MAX_DEPTH = 4
 _TEXT_PER_ENTRY = 20
+_PNG = re.compile(r"iVBORw0KGgo[A-Za-z0-9+/=]*")
 
 
 class _TooBig(Exception):
@@ -35,7 +41,8 @@ def capture_all(namespace: Mapping[str, Any], names: Iterable[str]) -> dict[str,
 
 def capture(value: Any) -> Plain:
     try:
-        return _Capture().plain(value, 0)
+        figure = figures.figure_of(value)
+        return figures.record(figure) if figure else _Capture().plain(value, 0)
     except _TooBig:
         return {"other": "a value too large or too deeply nested to be an answer"}
     except Exception:  # the value is the student's, so any of its methods may raise anything
@@ -97,10 +104,15 @@ class _Capture:
 
     def items(self, values: Collection[Any], depth: int) -> list[Plain]:
         self.expect(len(values))
+        if type(values) is np.ndarray and values.dtype in (np.float64, np.int64) and values.ndim + depth <= MAX_DEPTH:
+            self.room -= values.size
+            return values.tolist()
         return [self.plain(item, depth + 1) for item in values]
 
     def labels(self, labels: Collection[Any]) -> list[str]:
         self.expect(len(labels))
+        if isinstance(labels, pd.Index) and labels.dtype.kind == "i":  # row numbers take no room of their own
+            return list(map(str, labels.tolist()))
         return [self.plain(str(label), 0) for label in labels]
 
 
@@ -121,7 +133,14 @@ def is_plain(value: Any, depth: int = 0) -> bool:
         case str():
             return len(value) <= MAX_TEXT and value == _text(value)
         case list():
-            return len(value) <= MAX_ENTRIES and all(is_plain(item, depth + 1) for item in value)
+            return len(value) <= MAX_ENTRIES and all(type(item) is float or is_plain(item, depth + 1) for item in value)
+        case {"figure": panels, **rest} if not depth and set(rest) <= {"picture"}:
+            picture = rest.get("picture")
+            return figures.is_record(panels) and (
+                not rest or (isinstance(picture, str) and bool(_PNG.fullmatch(picture)))
+            )
+        case {"calls": list() as outcomes} if not depth and len(value) == 1:
+            return all(map(_is_outcome, outcomes))
         case {"other": str() as text} if len(value) == 1:
             return is_plain(text)
         case {"labels": list() as labels, "values": list() as rows, **rest} if set(rest) <= {"columns"}:
@@ -136,11 +155,24 @@ def is_plain(value: Any, depth: int = 0) -> bool:
     return False
 
 
+def _is_outcome(outcome: Any) -> bool:
+    match outcome:
+        case {"returns": result} if len(outcome) == 1:
+            return not (isinstance(result, dict) and "calls" in result) and is_plain(result)
+        case {"raises": str(text)} | {"uses": str(text)} | {"stopped": str(text)} if len(outcome) == 1:
+            return is_plain(text)
+    return False
+
+
 def describe(value: Plain) -> str:
     """A few words for a message: "it is ..."."""
     match value:
         case {"other": text}:
             return text
+        case {"figure": _}:
+            return "a figure"
+        case {"calls": _}:
+            return "a function"
         case {"columns": columns, "values": rows}:
             return f"a table of {len(rows)} by {len(columns)}"
         case {"values": items} | list(items):

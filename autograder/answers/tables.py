@@ -29,7 +29,7 @@ class Table:
 
 
 @dataclass
-class _Grid:
+class Grid:
     rows: list[str] | None
     columns: list[str] | None
     cells: list[list[Plain]]
@@ -38,18 +38,27 @@ class _Grid:
     def width(self) -> int:
         return len(self.cells[0])
 
-    def transposed(self) -> "_Grid":
-        return _Grid(self.columns, self.rows, [list(row) for row in zip(*self.cells, strict=True)])
+    def transposed(self) -> "Grid":
+        return Grid(self.columns, self.rows, [list(row) for row in zip(*self.cells, strict=True)])
 
-    def select(self, keep: list[int]) -> "_Grid":
+    def select(self, keep: list[int]) -> "Grid":
         columns = self.columns and [self.columns[index] for index in keep]
-        return _Grid(self.rows, columns, [[row[index] for index in keep] for row in self.cells])
+        return Grid(self.rows, columns, [[row[index] for index in keep] for row in self.cells])
+
+    def with_words_as_labels(self) -> "Grid":
+        """The one column of words, if there is just one, names the rows."""
+        columns = list(zip(*self.cells, strict=True))
+        words = [i for i, cells in enumerate(columns) if all(_is_word(cell) for cell in cells)]
+        if len(words) != 1 or self.width == 1:
+            return self
+        rest = self.select([index for index in range(self.width) if index != words[0]])
+        return Grid(list(columns[words[0]]), rest.columns, rest.cells)
 
 
 def read_table(value: Plain, width: int, heading: str = ESTIMATE) -> Table:
     """`width` is 1 or, for intervals, 2. `heading` picks the one column out of a wider table."""
     wanted = "one number for each term" if width == 1 else "a lower and an upper limit for each term"
-    grid = _grid(value)
+    grid = grid_of(value)
     if grid is not None:
         for turned in _orientations(grid, width):
             table = _table(turned, width, heading)
@@ -58,33 +67,33 @@ def read_table(value: Plain, width: int, heading: str = ESTIMATE) -> Table:
     raise Malformed(f"should hold {wanted}, but it is {describe(value)}.")
 
 
-def _split(value: Plain) -> tuple[list[str] | None, list[Plain]]:
+def split(value: Plain) -> tuple[list[str] | None, list[Plain]]:
     if isinstance(value, dict) and "values" in value:
         return value["labels"], value["values"]
     return None, value if isinstance(value, list) else [value]
 
 
-def _grid(value: Plain) -> _Grid | None:
-    rows, items = _split(value)
+def grid_of(value: Plain) -> Grid | None:
+    rows, items = split(value)
     if not 0 < len(items) <= MAX_COLUMNS:
         return None
-    inner = [_split(item) for item in items]
+    inner = [split(item) for item in items]
     columns, first = inner[0]
     if not 0 < len(first) <= MAX_COLUMNS or any(len(cells) != len(first) for _, cells in inner):
         return None
     if columns and all(labels and set(labels) == set(columns) for labels, _ in inner):
         lookups = (dict(zip(labels or [], cells, strict=True)) for labels, cells in inner)
-        return _Grid(rows, columns, [[lookup[label] for label in columns] for lookup in lookups])
-    return _Grid(rows, value.get("columns") if isinstance(value, dict) else None, [row for _, row in inner])
+        return Grid(rows, columns, [[lookup[label] for label in columns] for lookup in lookups])
+    return Grid(rows, value.get("columns") if isinstance(value, dict) else None, [row for _, row in inner])
 
 
-def _orientations(grid: _Grid, width: int) -> list[_Grid]:
+def _orientations(grid: Grid, width: int) -> list[Grid]:
     """Terms usually run down the rows. They run across when the rows are named like limits."""
     across = width == 2 and (_bounds(grid.rows) or (not _named(grid.rows) and _terms_across(grid)))
     return [grid.transposed(), grid] if across else [grid, grid.transposed()]
 
 
-def _terms_across(grid: _Grid) -> bool:
+def _terms_across(grid: Grid) -> bool:
     return len(grid.cells) == 2 and _named(grid.columns) and not _bounds(grid.columns) and grid.width == 2
 
 
@@ -97,12 +106,8 @@ def _named(labels: list[str] | None) -> bool:
     return labels is not None and not all(label.isdigit() for label in labels)
 
 
-def _table(grid: _Grid, width: int, heading: str) -> Table | None:
-    columns = list(zip(*grid.cells, strict=True))
-    words = [i for i, cells in enumerate(columns) if all(_is_word(cell) for cell in cells)]
-    if len(words) == 1 and grid.width > 1:
-        grid = grid.select([index for index in range(grid.width) if index != words[0]])
-        grid.rows = list(columns[words[0]])
+def _table(grid: Grid, width: int, heading: str) -> Table | None:
+    grid = grid.with_words_as_labels()
     if grid.width > width and grid.columns:
         headed = [i for i, name in enumerate(grid.columns) if re.fullmatch(heading, name, re.IGNORECASE)]
         others = [index for index in range(grid.width) if index not in headed]

@@ -10,6 +10,7 @@ from ..answers.plain import capture
 from ..errors import AssignmentError, Malformed
 from ..key.graph import KEY_FILE, Change, Evaluator, KeyFault, Node, NotApplicable, World
 from ..key.kinds import Decision, Written
+from ..key.plots import Plot
 from ..key.precision import DIGITS, Precision
 from ..marking.match import best_hit
 from ..marking.records import Scheme
@@ -32,20 +33,19 @@ def survey_mistakes(scheme: Scheme, decisions: World) -> Survey:
     for name, node in scheme.key.answers.items():
         if isinstance(node.kind, Decision | Written):
             continue
-        trial = _Trial(scheme, evaluator, node, decisions)
-        trial.try_conventions()
+        cases = [(case,) for _, case in node.signature.cases(node).draw(scheme.seed)] if node.signature else [()]
         distinct = []
-        for mistake, value in trial.mistaken_values():
+        for trial, mistake, value in _trials(scheme, evaluator, node, [decisions + case for case in cases]):
             same = trial.passes(value, Precision(MAX_DIGITS))
             if not same:
                 survey.told.add(mistake)
             # A ready-made mistake further up shows in its own answer. Coming close here is chance.
-            if mistake.node is node or mistake.rule.function.__code__.co_filename == KEY_FILE:
+            if mistake.node in (node, node.whole) or mistake.rule.function.__code__.co_filename == KEY_FILE:
                 if same:
                     alike.setdefault(mistake, node)
                 else:
                     distinct.append((mistake, value))
-        rounds = node.kind and node.kind.rounds
+        rounds = node.kind and node.kind.rounds and not node.signature  # nobody rounds what a function returns
         culprit = rounds and next((m for m, value in distinct if trial.passes(value, node.usual_precision)), None)
         if culprit:
             enough = (
@@ -68,6 +68,15 @@ def survey_mistakes(scheme: Scheme, decisions: World) -> Survey:
     return survey
 
 
+def _trials(
+    scheme: Scheme, evaluator: Evaluator, node: Node, worlds: list[World]
+) -> Iterator[tuple["_Trial", Change, Any]]:
+    for world in worlds:
+        trial = _Trial(scheme, evaluator, node, world)
+        trial.try_conventions()
+        yield from ((trial, mistake, value) for mistake, value in trial.mistaken_values())
+
+
 class _Trial:
     def __init__(self, scheme: Scheme, evaluator: Evaluator, node: Node, decisions: World) -> None:
         assert node.kind
@@ -86,6 +95,8 @@ class _Trial:
             for mistake in owner.mistakes:
                 try:
                     for value in self.evaluator.values(self.node, (*self.decisions, mistake)):
+                        if isinstance(self.kind, Plot):  # it runs, and there is no figure to try it with
+                            continue
                         if self._read(value, None, mistake if owner is self.node else None) is not None:
                             yield mistake, value
                 except NotApplicable:

@@ -5,13 +5,26 @@ tells a student with a wrong value what to try.
 """
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, Literal
 
-from ..answers.forms import ChoiceForm, ModelForm, NamesForm, NumberForm, RegressorForm, TableForm, WrittenForm
+from ..answers.forms import (
+    ChoiceForm,
+    ChoicesForm,
+    ModelForm,
+    NamesForm,
+    NumberForm,
+    RegressorForm,
+    TableForm,
+    WrittenForm,
+)
+from ..answers.grids import GridForm, VectorForm
+from ..answers.made import FigureForm
 from ..errors import AssignmentError
 from ..formula.variables import level_name
+from .arrays import Interval, Labelled, Vector
 from .graph import DATA, Node, Rule
-from .kinds import ZERO, Choice, Kind, ModelChoice, Names, Number, RegressorChoice, Written
+from .kinds import ZERO, Choice, Choices, Kind, ModelChoice, Names, Number, RegressorChoice, Simulated, Written
+from .plots import Plot
 from .precision import P_SLACK
 from .tables import TermTable
 
@@ -61,6 +74,38 @@ def names(*, points: float = 1, columns: bool = False) -> Decorator:
 def choice(*, options: Sequence[Any], points: float = 1) -> Decorator:
     """One of `options`: a list of words, or a string of letters such as "abcd"."""
     return _answer(Choice(ChoiceForm(tuple(map(level_name, options)))), points)
+
+
+def choices(*, options: Sequence[Any], points: float = 1) -> Decorator:
+    """Any number of `options`. The function returns the right ones."""
+    return _answer(Choices(ChoicesForm(tuple(map(level_name, options)))), points)
+
+
+def vector(*, length: int | Literal["rows"] | None = None, points: float = 1) -> Decorator:
+    """Numbers in one unit and in a fixed order. The public check knows their `length`."""
+    return _answer(Vector(VectorForm(length)), points)
+
+
+def interval(*, points: float = 1) -> Decorator:
+    """A lower and an upper limit."""
+    return _answer(Interval(VectorForm(2)), points)
+
+
+def table(*, rows: Sequence[Any], columns: Sequence[Any] = (), printed: int | None = 4, points: float = 1) -> Decorator:
+    """A number for each of the `rows` or, with `columns`, for each pair. `printed` is as for `number`."""
+    kind = Labelled(GridForm(tuple(map(str, rows)), tuple(map(str, columns))))
+    kind.printed = printed
+    return _answer(kind, points)
+
+
+def plot(*, points: float = 1) -> Decorator:
+    """A figure. The function returns the layers that it has to draw."""
+    return _answer(Plot(FigureForm()), points)
+
+
+def simulated(*, points: float = 1, above: float | None = None, below: float | None = None) -> Decorator:
+    """The result of a simulation. The function returns `share_of(...)` or `mean_of(...)`."""
+    return _answer(Simulated(NumberForm(above, below)), points)
 
 
 def coefficients(*, points: float = 1) -> Decorator:

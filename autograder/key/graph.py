@@ -9,7 +9,7 @@ import inspect
 import re
 import traceback
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice, product
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -21,6 +21,7 @@ from ..errors import AssignmentError
 from .precision import Precision
 
 if TYPE_CHECKING:
+    from .functions import Signature
     from .kinds import Kind
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -51,6 +52,8 @@ class Rule:
 
     function: Callable[..., Any]
     scope: Mapping[str, Any]
+    doc: str | None = None
+    """In place of the function's docstring."""
 
     @classmethod
     def of(cls, function: Callable[..., Any]) -> "Rule":
@@ -62,12 +65,12 @@ class Rule:
 
     @property
     def words(self) -> str:
-        return " ".join(_FORMULA.sub("", self.function.__doc__ or "").split())
+        return " ".join(_FORMULA.sub("", self.doc or self.function.__doc__ or "").split())
 
     @property
     def formula(self) -> str:
         """The LaTeX that the docstring has between `$$` and `$$`."""
-        found = _FORMULA.search(self.function.__doc__ or "")
+        found = _FORMULA.search(self.doc or self.function.__doc__ or "")
         return " ".join(found[1].split()) if found else ""
 
     @cached_property
@@ -95,6 +98,15 @@ class Node:
     points: float = 0
     conventions: list["Change"] = field(default_factory=list)
     mistakes: list["Change"] = field(default_factory=list)
+    signature: "Signature | None" = None
+    """Where the student hands in a function that returns the value."""
+    whole: "Node | None" = None
+    """The table that this is one row of, whose mistakes count as its own."""
+
+    def advise(self, text: str) -> "Node":
+        """Replace what a ready-made answer tells a student with a wrong value."""
+        self.rule = self.rule and replace(self.rule, doc=text)
+        return self
 
     def also(self, function: Function) -> Function:
         """Declare another value that is just as right. A parameter with this node's name is its usual value."""
@@ -140,10 +152,12 @@ class Change:
 
     node: Node
     rule: Rule
+    lasting: bool = True
+    """Whether it is the key's own, and so the same for every student."""
 
     @classmethod
     def to(cls, node: Node, value: Any) -> "Change":
-        return cls(node, Rule(lambda: value, {}))
+        return cls(node, Rule(lambda: value, {}), lasting=False)
 
 
 World = tuple[Change, ...]

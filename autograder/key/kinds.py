@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
-from ..answers.forms import ChoiceForm, Form, ModelForm, RegressorForm, member
+from ..answers.forms import ChoiceForm, ChoicesForm, Form, ModelForm, RegressorForm, member
 from ..answers.labels import term_key
 from ..answers.plain import Plain, capture
 from ..answers.scalars import unwrap
@@ -15,8 +15,14 @@ from ..formula.design import Design
 from ..formula.variables import level_name
 from .graph import KEY_FILE, Evaluator, KeyFault, Node, World
 from .precision import Match, Precision
+from .sampling import Range
 
 ZERO = 1e-9
+
+
+class Slip(NamedTuple):
+    name: str
+    hint: str
 
 
 @dataclass(frozen=True)
@@ -25,8 +31,8 @@ class Attempt:
 
     value: Any
     changes: World = ()
-    slip: str | None = None
-    """A hint, where matching only in this way is itself a mistake."""
+    slip: Slip | None = None
+    """Where matching only in this way is itself a mistake."""
 
 
 class Kind:
@@ -34,6 +40,11 @@ class Kind:
     review: str | None = None
     rounds = False
     """Whether a rounded value is accepted, so that the build has to settle the digits."""
+    telling = False
+    """Whether agreeing with a slip further up is evidence of that slip, and not chance."""
+    partial = False
+    """Whether it can be partly right."""
+    bulky = False
 
     def __init__(self, form: Form, inputs: tuple[Node, ...] = ()) -> None:
         self.form = form
@@ -54,6 +65,18 @@ class Kind:
 
     def compare(self, value: Any, expected: Any, precision: Precision) -> Match:
         raise NotImplementedError
+
+    def share(self, value: Any, expected: Any) -> float:
+        """How much of an answer that can be partly right is right."""
+        raise NotImplementedError
+
+    def shows(self, value: Any, expected: Any, mistaken: Any) -> bool:
+        """Whether a value that is not the mistaken one has that mistake in it, among others."""
+        return False
+
+    def unclear(self, value: Any, expected: Any, share: float) -> bool:
+        """Whether a value that did not match may be right all the same."""
+        return False
 
     def adopt(self, value: Any, like: Any = None) -> Any:
         """The student's value in the shape of the key's own, `like`, for later answers to be computed from."""
@@ -76,7 +99,7 @@ class Kind:
 
 
 class Number(Kind):
-    rounds = True
+    rounds = telling = True
 
     def __init__(self, form: Form, printed: int | None, zero: float = ZERO, slack: float = 0) -> None:
         super().__init__(form)
@@ -96,6 +119,20 @@ class Number(Kind):
     def as_answer(self, expected: Any, precision: Precision | None) -> Any:
         expected = unwrap(capture(expected))
         return precision.round(expected) if precision and not isinstance(expected, int) else expected
+
+
+class Simulated(Kind):
+    def compare(self, value: float, expected: Range, precision: Precision) -> Match:
+        return Match.EXACT if expected.low <= value <= expected.high else Match.NONE
+
+    def adopt(self, value: float, like: Any = None) -> Any:
+        return like
+
+    def explain(self, value: float, expected: Any, precision: Precision) -> str:
+        return "is further from the truth than chance allows."
+
+    def as_answer(self, expected: Range, precision: Precision | None) -> Any:
+        return expected.centre
 
 
 class Names(Kind):
@@ -159,6 +196,39 @@ class Choice(Kind):
         if isinstance(capture(like), bool):
             return value == self.form.option(True)
         return value if isinstance(like, str) else member(value)
+
+
+class Choices(Kind):
+    """Each right option adds a share and each wrong one takes a share away, so ticking all earns nothing."""
+
+    form: ChoicesForm
+    partial = True
+
+    def options(self, expected: Any) -> frozenset[str]:
+        return self.form.read(capture(expected if isinstance(expected, str) else list(expected)), None)
+
+    def compare(self, value: frozenset[str], expected: Any, precision: Precision) -> Match:
+        return Match.EXACT if value == self.options(expected) else Match.NONE
+
+    def share(self, value: frozenset[str], expected: Any) -> float:
+        right = self.options(expected)
+        found = len(value & right) / len(right) if right else 1
+        return max(found - len(value - right) / max(len(self.form.options) - len(right), 1), 0)
+
+    def shows(self, value: frozenset[str], expected: Any, mistaken: Any) -> bool:
+        right = self.options(expected)
+        return frozenset() < self.options(mistaken) ^ right <= value ^ right
+
+    def adopt(self, value: frozenset[str], like: Any = None) -> Any:
+        return set(value)
+
+    def explain(self, value: frozenset[str], expected: Any, precision: Precision) -> str:
+        extra, absent = len(value - self.options(expected)), len(self.options(expected) - value)
+        faults = [f"has {extra} wrong option{'s' * (extra != 1)}"] * bool(extra)
+        return " and ".join(faults + [f"lacks {absent} right option{'s' * (absent != 1)}"] * bool(absent)) + "."
+
+    def as_answer(self, expected: Any, precision: Precision | None) -> Any:
+        return sorted(self.options(expected))
 
 
 class Written(Kind):

@@ -5,12 +5,19 @@ from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import Any
 
+import pandas as pd
+
 from ..answers.forms import NumberForm, TableForm
+from ..answers.grids import VectorForm
+from ..answers.made import FigureForm
 from ..errors import AssignmentError
+from ..formula.design import INTERCEPT
 from ..reference.fit import Fit
 from . import usual
+from .arrays import Interval, Vector
 from .graph import Change, Node, Rule
 from .kinds import Kind, Number
+from .plots import Plot
 from .precision import P_SLACK
 from .tables import Quantity, TermTable
 
@@ -33,28 +40,47 @@ class Regression(Node):
         super().__init__(function.__name__, Rule(checked, function.__globals__))
         templates = {name: node for name, node in vars(usual).items() if isinstance(node, Node)}
         self._nodes: dict[str, Node] = {name: Node(name) for name in templates} | {"fit": self}
+        self._tables: dict[str, Node] = {}
+        """Those that are asked for row by row."""
         for name, template in templates.items():
             _copy(template, self._nodes[name], self._nodes)
 
-    def beta(self, *, points: float = 1) -> Node:
+    def beta(self, term: str | None = None, *, points: float = 1) -> Node:
+        """With a `term`, here and below, the answer is that term's row alone."""
+        if term:
+            return self._row("coef", term, Number(NumberForm(), printed=4), points)
         return self._ask("coef", TermTable("coef", TableForm(), self), points)
 
-    def se(self, *, points: float = 1) -> Node:
-        return self._table("se", points)
+    def se(self, term: str | None = None, *, points: float = 1) -> Node:
+        return self._row("se", term, Number(NumberForm(above=0), 3), points) if term else self._table("se", points)
 
-    def t(self, *, points: float = 1) -> Node:
-        return self._table("t", points)
+    def t(self, term: str | None = None, *, points: float = 1) -> Node:
+        return self._row("t", term, Number(NumberForm(), 3), points) if term else self._table("t", points)
 
-    def p(self, *, points: float = 1) -> Node:
-        return self._table("p", points)
+    def p(self, term: str | None = None, *, points: float = 1) -> Node:
+        kind = Number(NumberForm(0, 1), 3, zero=0, slack=P_SLACK)
+        return self._row("p", term, kind, points) if term else self._table("p", points)
 
-    def conf_int(self, *, level: float = 0.95, points: float = 1) -> Node:
-        if not 0 < level < 1:
+    def conf_int(self, term: str | None = None, *, level: float | Node = 0.95, points: float = 1) -> Node:
+        """The `level` may be a given, such as one that reads it from a case."""
+        if not (isinstance(level, Node) or 0 < level < 1):
             raise AssignmentError(f"The level is a probability, such as 0.95, not {level}.")
-        node = Node("", kind=TermTable("interval", TableForm(width=2), self), points=points)
-        own = {"conf_int": node, "level": Node("level", Rule(lambda: level, {}))}
-        _copy(usual.conf_int, node, ChainMap(own, self._nodes))
+        node = Node("conf_int")
+        given = level if isinstance(level, Node) else Node("level", Rule(lambda: level, {}))
+        _copy(usual.conf_int, node, ChainMap({"level": given}, self._nodes))
+        if term:
+            return _row_of(node, term, Interval(VectorForm(2)), points)
+        node.kind, node.points = TermTable("interval", TableForm(width=2), self), points
         return node
+
+    def fitted(self, *, points: float = 1) -> Node:
+        return self._ask("fitted", Vector(VectorForm()), points)
+
+    def residuals(self, *, points: float = 1) -> Node:
+        return self._ask("residuals", Vector(VectorForm()), points)
+
+    def residual_plot(self, *, points: float = 1) -> Node:
+        return self._ask("residual_plot", Plot(FigureForm()), points)
 
     def rss(self, *, points: float = 1) -> Node:
         return self._ask("rss", Number(NumberForm(above=0), None), points)
@@ -86,15 +112,45 @@ class Regression(Node):
     def _table(self, quantity: Quantity, points: float) -> Node:
         return self._ask(quantity, TermTable(quantity, TableForm(heading=_HEADINGS[quantity]), self), points)
 
+    def _row(self, name: str, term: str, kind: Kind, points: float) -> Node:
+        """Later answers see the table with the student's row in it."""
+        table = self._nodes[name]
+        row = _row_of(self._tables.setdefault(name, table), term, kind, points)
+        assert row.rule
+        if (name, term) == ("coef", INTERCEPT):
+            row.rule = Rule(_intercept, {"fit": self, "table": table}, row.rule.doc)
+        merge = Rule(lambda table, value: _with_row(table, term, value), {"table": table, "value": row})
+        self._nodes[name] = Node(name, merge)
+        return row
+
     def _ask(self, name: str, kind: Kind, points: float) -> Node:
         node = self._nodes[name]
-        if node.kind:
+        if node.kind or name in self._tables:
             raise AssignmentError(f"The key asks twice for the {name} of `{self.name}`.")
         node.kind, node.points = kind, points
         return node
 
 
-def _copy(template: Node, node: Node, scope: Mapping[str, Node]) -> None:
+def _row_of(whole: Node, term: str, kind: Kind, points: float) -> Node:
+    assert whole.rule
+    rule = Rule(lambda table: table.loc[term], {"table": whole}, whole.rule.function.__doc__)
+    return Node("", rule, kind, points, whole=whole)
+
+
+def _with_row(table: pd.Series, term: str, value: float) -> pd.Series:
+    return table if table[term] == value else table.mask(table.index == term, value)
+
+
+def _intercept(fit: Fit, table: pd.Series) -> float:
+    """By hand it comes from the slopes, since the fit passes through the means."""
+    if table is fit.coef or not fit.design.has_intercept:
+        return table[INTERCEPT]
+    means = pd.Series(fit.design.matrix.mean(axis=0), fit.design.names)
+    return fit.design.response.mean() - (table * means).drop(INTERCEPT).sum()
+
+
+def _copy(template: Node, node: Node, nodes: Mapping[str, Node]) -> None:
+    scope = ChainMap({template.name: node}, nodes)  # type: ignore[arg-type]
     if template.rule:
         node.rule = Rule(template.rule.function, scope)
     node.conventions += [Change(node, Rule(change.rule.function, scope)) for change in template.conventions]

@@ -17,7 +17,7 @@ from ..formula.design import Column
 from ..formula.rank import Floats
 from ..reference.fit import Fit
 from .graph import KEY_FILE, Change, Evaluator, KeyFault, Node, NotApplicable, Rule, World
-from .kinds import Attempt, Kind, ModelChoice
+from .kinds import Attempt, Kind, ModelChoice, Slip
 from .precision import EPSILON, P_SLACK, Match, Precision, last_place
 
 Quantity = Literal["coef", "se", "t", "p", "interval"]
@@ -27,9 +27,10 @@ NOISE = 1e-10
 MAX_NOISE = 0.002
 """However badly a design is scaled, its error may not pass this share of a standard error."""
 
-_ORDER = (
+_ORDER = Slip(
+    "unlabelled_order",
     "Your numbers are right but carry no labels, and are not in the order of the formula, so nobody can "
-    "tell which term each belongs to. Put them in a `pd.Series` or `pd.DataFrame` indexed by term."
+    "tell which term each belongs to. Put them in a `pd.Series` or `pd.DataFrame` indexed by term.",
 )
 
 
@@ -43,7 +44,7 @@ class Aligned:
 
 
 class TermTable(Kind):
-    rounds = True
+    rounds = telling = True
     form: TableForm
 
     def __init__(self, quantity: Quantity, form: TableForm, model: Node | None = None) -> None:
@@ -138,7 +139,7 @@ class TermTable(Kind):
             return ()
         model, key = self.inputs[0], (self.inputs[0], frozenset(columns))
         if key not in evaluator.changes:
-            evaluator.changes[key] = Change(model, Rule(lambda fit: fit.with_columns(columns), {"fit": model}))
+            evaluator.changes[key] = Change(model, Rule(lambda fit: fit.with_columns(columns), {"fit": model}), False)
         return (evaluator.changes[key],)
 
     def _codings(
@@ -153,7 +154,7 @@ class TermTable(Kind):
             changes = self._recoded(kept, fit, evaluator)
             theirs = evaluator.value(model, world + changes)
             if theirs.aliased:
-                shared = Change(model, Rule(lambda fit: fit.by_pseudoinverse(), {"fit": model}))
+                shared = Change(model, Rule(lambda fit: fit.by_pseudoinverse(), {"fit": model}), False)
                 changes += (evaluator.changes.setdefault(model, shared),)
                 theirs = evaluator.value(model, world + changes)
             order = [rows[column] for column in theirs.design.columns]

@@ -15,6 +15,7 @@ from ..reference import fit as reference
 from ..reference.fit import Fit, intervals, t_p_value, t_quantile
 from .declare import given
 from .graph import AnyOf, Node
+from .layers import Points
 from .usual_fits import fit as fit
 
 level = Node("level")
@@ -52,13 +53,57 @@ def sample_covariance_over_population_variance(fit: Fit) -> pd.Series | None:
 
 
 @given
-def rss(fit: Fit, coef: pd.Series) -> float:
+def fitted(fit: Fit, coef: pd.Series) -> pd.Series:
+    r"""A fitted value is the model's prediction for that row: the intercept, plus each regressor times its
+    coefficient. $$\hat y = X \hat\beta$$"""
+    if coef is fit.coef:
+        return fit.fitted
+    return pd.Series(fit.design.matrix @ coef.reindex(fit.design.names).fillna(0).to_numpy(), fit.design.rows)
+
+
+@fitted.mistake
+def intercept_not_added(fitted: pd.Series, coef: pd.Series) -> pd.Series | None:
+    """Your fitted values leave out the intercept. Add it to every one of them."""
+    return fitted - coef[INTERCEPT] if INTERCEPT in coef else None
+
+
+@given
+def residuals(fit: Fit, fitted: pd.Series) -> pd.Series:
+    r"""A residual is the observed value minus the fitted one. $$e_i = y_i - \hat y_i$$"""
+    return fit.residuals if fitted is fit.fitted else fit.design.response - fitted
+
+
+@residuals.mistake
+def fitted_minus_observed(residuals: pd.Series) -> pd.Series:
+    """The signs are reversed. A residual is observed minus fitted, so it is positive above the line."""
+    return -residuals
+
+
+@given
+def residual_plot(fitted: pd.Series, residuals: pd.Series) -> Points:
+    """Draw a point for each row, with its fitted value across and its residual up."""
+    return Points(fitted, residuals, "the residuals against the fitted values")
+
+
+@residual_plot.mistake
+def against_observed(fit: Fit, residuals: pd.Series) -> Points:
+    """You drew the residuals against the observed values. These contain the residuals, so that plot slopes
+    upwards even for a perfect model. Use the fitted values."""
+    return Points(fit.design.response, residuals)
+
+
+@residual_plot.mistake
+def observed_for_residuals(fit: Fit, fitted: pd.Series) -> AnyOf:
+    """That compares observed with fitted values. Draw their difference, the residuals, in which a curve or a
+    funnel is much easier to see."""
+    return AnyOf(Points(fitted, fit.design.response), Points(fit.design.response, fitted))
+
+
+@given
+def rss(residuals: pd.Series) -> float:
     r"""RSS is the sum of the squared residuals, Σ(y − ŷ)².
     $$\text{RSS} = \sum_i (y_i - \hat y_i)^2$$"""
-    if coef is fit.coef:
-        return fit.rss
-    residuals = fit.design.response - fit.design.matrix @ coef.reindex(fit.design.names).fillna(0).to_numpy()
-    return float(residuals @ residuals)
+    return float(np.sum(residuals.to_numpy() ** 2))
 
 
 @rss.mistake

@@ -1,7 +1,7 @@
 """Mark one answer by searching for the simplest world in which the key gives the student's value."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import chain, combinations
 from typing import Any
 
@@ -36,11 +36,15 @@ class Finding:
     """The value in its form, if it had one."""
     decision: Change | None = None
     leads: tuple[Lead, ...] = ()
+    cases: Mapping[Change, "Finding"] = field(default_factory=dict)
+    """Of a function."""
 
 
-def mark_answer(scheme: Scheme, evaluator: Evaluator, node: Node, value: Plain, earlier: Sequence[Finding]) -> Finding:
+def mark_answer(
+    scheme: Scheme, evaluator: Evaluator, node: Node, value: Plain, earlier: Sequence[Finding], case: World = ()
+) -> Finding:
     """`value` is `...` if the student gave none. `earlier` holds what was found of the answers before it."""
-    search = _Search(scheme, evaluator, node, value, earlier)
+    search = _Search(scheme, evaluator, node, value, earlier, case)
     try:
         return search.run()
     except KeyFault as fault:
@@ -50,12 +54,12 @@ def mark_answer(scheme: Scheme, evaluator: Evaluator, node: Node, value: Plain, 
 
 class _Search:
     def __init__(
-        self, scheme: Scheme, evaluator: Evaluator, node: Node, value: Plain, earlier: Sequence[Finding]
+        self, scheme: Scheme, evaluator: Evaluator, node: Node, value: Plain, earlier: Sequence[Finding], case: World
     ) -> None:
         assert node.kind
         self.scheme, self.evaluator, self.node, self.kind, self.value = (scheme, evaluator, node, node.kind, value)
         self.context = Context(scheme.data, {f.mark.name: f.read for f in earlier if f.read is not None})
-        self.base = tuple(finding.decision for finding in earlier if finding.decision)
+        self.base = (*case, *(finding.decision for finding in earlier if finding.decision))
         # Another baseline carries over only to answers that depend on the table in which it showed.
         # A mistaken fit carries over to all answers of that fit.
         self.leads = [
@@ -88,7 +92,9 @@ class _Search:
                 return Finding(self.mark(Outcome.MALFORMED, 0, message), self.read)
         fits = (self.evaluator.value(n, self.base) for n in self.node.lineage if isinstance(n, Regression))
         self.condition = max((fit.condition for fit in fits), default=1)
-        return self.correct() or self.beside_the_truth(self.follow_through() or self.known_mistake() or self.wrong())
+        return self.correct() or self.beside_the_truth(
+            self.follow_through() or self.known_mistake() or (self.in_part() if self.kind.partial else self.wrong())
+        )
 
     def beside_the_truth(self, finding: Finding) -> Finding:
         if not (hit := self.best((), self.precision)):
@@ -99,8 +105,13 @@ class _Search:
     def mark(self, outcome: Outcome, share: float | None, message: str, mistake: str | None = None) -> Mark:
         points = None if share is None else share * self.node.points
         value = None if self.value is ... else self.value
+        picture = ""
+        if isinstance(value, dict) and "picture" in value:
+            picture, value = value["picture"], {"figure": value["figure"]}
         formula = self.node.rule.formula if self.node.rule and share is not None and share < 1 else ""
-        return Mark(self.node.name, outcome, points, self.node.points, message, value, mistake, formula=formula)
+        return Mark(
+            self.node.name, outcome, points, self.node.points, message, value, mistake, formula=formula, picture=picture
+        )
 
     def decision(self) -> Finding:
         flaw = self.kind.form.flaw(self.read, self.context)
@@ -115,7 +126,7 @@ class _Search:
         for leads in dict.fromkeys([(), *combinations(right, 1), right]):
             hit = self.best(_joined(leads), self.precision, strict=not leads)
             if hit and hit.accepted:
-                return self.found(self.mark(Outcome.CORRECT, 1, "Correct."), hit, 1, hit.match is Match.EXACT)
+                return self.found(self.matched(Outcome.CORRECT, 1, "Correct.", hit), hit, 1, hit.match is Match.EXACT)
         return None
 
     def follow_through(self) -> Finding | None:
@@ -128,8 +139,15 @@ class _Search:
                 sources = " and ".join(dict.fromkeys(f"`{lead.source}`" for lead in leads if not lead.right))
                 earns = "all its points" if credit == 1 else f"{credit:.0%} of its points"
                 message = f"This is right given your {sources}, so it earns {earns}."
-                return self.found(self.mark(Outcome.FOLLOW_THROUGH, credit, message), hit, credit)
+                return self.found(self.matched(Outcome.FOLLOW_THROUGH, credit, message, hit), hit, credit)
         return None
+
+    def matched(self, outcome: Outcome, credit: float, message: str, hit: Hit) -> Mark:
+        """A figure that draws all it should can still lack its labels."""
+        if not self.kind.partial or (share := self.kind.share(hit.attempt.value, hit.expected)) == 1:
+            return self.mark(outcome, credit, message)
+        fault = self.kind.explain(hit.attempt.value, hit.expected, self.precision)
+        return self.mark(Outcome.PARTIAL, credit * share, f"`{self.node.name}` {fault}")
 
     def known_mistake(self) -> Finding | None:
         """An exact match is the best evidence, then the truth rounded too far, then a rounded mistake."""
@@ -145,7 +163,7 @@ class _Search:
                     rounded = rounded or finding
         hit = self.best((), self.precision)
         if hit and hit.attempt.slip and hit.match >= Match.ROUNDED:
-            return self.diagnosed("unlabelled_order", hit.attempt.slip, hit)
+            return self.diagnosed(*hit.attempt.slip, hit)
         if hit and hit.match is Match.COARSE:
             hint = (
                 f"This is rounded too far. Keep at least {self.precision.digits} significant digits, "
@@ -157,7 +175,7 @@ class _Search:
     def mistakes(self) -> Iterator[Change]:
         yield from self.node.mistakes
         # A choice or a 0 agrees with some earlier slip by chance. A computed number does not.
-        if self.kind.rounds and not (isinstance(self.read, float) and self.kind.degenerate(self.read)):
+        if self.kind.telling and not (isinstance(self.read, float) and self.kind.degenerate(self.read)):
             for parent in reversed(self.node.lineage):
                 yield from parent.mistakes if parent is not self.node else ()
 
@@ -167,7 +185,32 @@ class _Search:
         return f"The slip is in the `{mistake.node.name}` that you computed this from. {mistake.rule.words}"
 
     def diagnosed(self, name: str, hint: str, hit: Hit) -> Finding:
-        return self.found(self.mark(Outcome.MISTAKE, 0, hint, name), hit, 1)
+        share = self.most_right()[0] if self.kind.partial else 0
+        return self.found(self.mark(Outcome.MISTAKE, share, hint, name), hit, 1)
+
+    def most_right(self) -> tuple[float, Any]:
+        """The largest share that the answer earns, as it is or given earlier ones, and against which value."""
+        shares = []
+        for leads in dict.fromkeys([(), *combinations(self.leads, 1), tuple(self.leads)]):
+            if hit := self.best(_joined(leads), self.precision):
+                credit = min((lead.credit for lead in leads), default=1)
+                shares.append((credit * self.kind.share(self.read, hit.expected), hit.expected))
+        return max(shares, key=lambda pair: pair[0])
+
+    def in_part(self) -> Finding:
+        share, expected = self.most_right()
+        if self.kind.unclear(self.read, expected, share):
+            return Finding(self.mark(Outcome.WRITTEN, None, "This could not be marked automatically. A person will."))
+        shown = [
+            mistake
+            for mistake in self.node.mistakes
+            if (hit := self.best((mistake,), self.precision)) and self.kind.shows(self.read, expected, hit.expected)
+        ]
+        hints = [mistake.rule.words for mistake in shown] or [self.node.rule.words if self.node.rule else ""]
+        fault = self.kind.explain(self.read, expected, self.precision)
+        message = "\n".join([f"`{self.node.name}` {fault}", *hints]).strip()
+        outcome = Outcome.MISTAKE if shown else Outcome.PARTIAL if share else Outcome.WRONG
+        return Finding(self.mark(outcome, share, message, shown[0].rule.name if shown else None), self.read)
 
     def wrong(self) -> Finding:
         name, advice = self.node.name, self.node.rule.words if self.node.rule else ""

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 
 import pandas as pd
 
@@ -34,6 +35,8 @@ class Scheme:
     questions: tuple[Question, ...]
     digits: Mapping[str, int] = field(default_factory=dict)
     """The answers for which the handout asks for a number of significant digits."""
+    seed: int = 0
+    """Draws the functions' hidden cases."""
 
     def __post_init__(self) -> None:
         evaluator = Evaluator(self.data)
@@ -41,9 +44,12 @@ class Scheme:
             assert node.kind
             node.kind.bind_data(self.key.answers, evaluator)
 
-    @property
+    @cached_property
     def forms(self) -> dict[str, Form]:
-        return {name: node.kind.form for name, node in self.key.answers.items() if node.kind}
+        nodes = self.key.answers.items()
+        return {
+            name: node.signature.form(node) if node.signature else node.kind.form for name, node in nodes if node.kind
+        }
 
     def is_written(self, name: str) -> bool:
         return isinstance(self.key.answers[name].kind, Written)
@@ -71,6 +77,7 @@ class Outcome(StrEnum):
     MALFORMED = "malformed"
     CORRECT = "correct"
     FOLLOW_THROUGH = "follow-through"
+    PARTIAL = "partly right"
     MISTAKE = "known mistake"
     WRONG = "wrong"
     KEY_ERROR = "key error"

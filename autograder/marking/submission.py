@@ -5,8 +5,9 @@ from collections.abc import Mapping
 
 from ..answers.plain import Plain
 from ..key.graph import DATA, Evaluator, Node
-from ..key.kinds import Choice, Decision, Written
+from ..key.kinds import Choice, Choices, Decision, Written
 from .answer import Finding, mark_answer
+from .function import mark_function
 from .records import Mark, Outcome, Question, Scheme, Values
 
 _INFORMATIVE = {Outcome.MISSING: 0, Outcome.MALFORMED: 1, Outcome.WRONG: 2}
@@ -36,14 +37,15 @@ def _with_final_values(scheme: Scheme, snapshot: Values, final: Values) -> dict[
     """A choice has only its final value, or two could be tried. A written answer's last draft counts."""
     values = dict(snapshot)
     for name, node in scheme.key.answers.items():
-        if isinstance(node.kind, Choice):
+        chosen = isinstance(node.kind, Choice | Choices) and not node.signature
+        if chosen:
             values.pop(name, None)
         rewritten = (
             isinstance(node.kind, Written)
             and isinstance(final.get(name), str)
             and not node.kind.form.blank(final[name])
         )
-        if name in final and (isinstance(node.kind, Choice) or rewritten):
+        if name in final and (chosen or rewritten):
             values[name] = final[name]
     return values
 
@@ -80,6 +82,7 @@ class _Marker:
             value = values.get(node.name, ...)
             key = (node, value is ... or json.dumps(value), *map(id, earlier))
             if key not in self.findings:
-                self.findings[key] = mark_answer(self.scheme, self.evaluator, node, value, earlier)
+                mark = mark_function if node.signature else mark_answer
+                self.findings[key] = mark(self.scheme, self.evaluator, node, value, earlier)
             found[node] = self.findings[key]
         return found[node]

@@ -122,11 +122,11 @@ class Fit:
             raise ValueError(f"The level is a probability, such as 0.95, not {level}.")
         return intervals(self.coef, self.se, t_quantile((1 + level) / 2, self.df_residual))
 
-    @property
+    @cached_property
     def fitted(self) -> pd.Series:
         return pd.Series(self.design.response - self.solution.residuals, self.design.rows)
 
-    @property
+    @cached_property
     def residuals(self) -> pd.Series:
         return pd.Series(self.solution.residuals, self.design.rows)
 

@@ -1,24 +1,28 @@
 """The process in which one submission runs."""
 
-import json
 import os
+import pickle
 import sys
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from os import _exit
 from pathlib import Path
 from typing import Any, NoReturn
 
+from ..answers.figures import figure_of, picture
 from ..answers.plain import capture_all
 from . import channel
-from .habits import accommodate, fake_module, nothing
+from .functions import Caller
+from .habits import accommodate, close_figures, fake_module, nothing
+from .records import Job
 from .repair import Repair
 from .shell import Shell, failing_line
 
 
 def run_job(folder: Path, shell: Shell, confine: Callable[[Path], None]) -> NoReturn:
-    """Run the steps of `folder/job.json`: the cells, then one step to read each answer."""
-    job = json.loads((folder / "job.json").read_bytes())
+    """Run the steps of `folder/job.pickle`, which the marker wrote, but for those that it says to skip."""
+    job, skipped = pickle.loads((folder / "job.pickle").read_bytes())
     sender = channel.Sender(folder / "channel")
     scratch = folder / "work"
     os.chdir(scratch)
@@ -27,42 +31,55 @@ def run_job(folder: Path, shell: Shell, confine: Callable[[Path], None]) -> NoRe
     sys.argv, sys.dont_write_bytecode = ["submission"], True
     confine(scratch)
 
-    record = _Record(job["names"], job["questions"], shell.user_ns)
-    accommodate(scratch, job["data_name"], job["seed"], record.note)
+    record = _Record(job, skipped, shell.user_ns, sender)
+    accommodate(scratch, job.data_name, job.seed, record.note)
     shell.report_failed_imports(record.error)
     _stand_in_for_otter(record, shell.user_ns)
     repair = Repair()
-    skipped = set(job["skipped"])
-    for record.step, source in enumerate(job["cells"]):
+    for record.step, cell in enumerate(job.cells):
         if record.step not in skipped:
             sender.step(record.step)
-            error = shell.run(source)
+            error = shell.run(cell.source)
             repair.builtins()
             if error is not None:
                 record.error(error)
             repair()
+            if cell.place.startswith("cell"):  # a script keeps its figure from one statement to the next
+                close_figures()
     final: dict[str, Any] = {}
-    for step, name in enumerate(job["names"], len(job["cells"])):
+    for step, name in enumerate(job.names, len(job.cells)):
         sender.step(step)
-        final |= {name: {"other": "a value that could not be read"}} if step in skipped else record.values([name])
+        unread = {name: {"other": "a value that could not be read"}}
+        final |= unread if step in skipped else record.values([name], final=True)
     sender.send({"final": final, "checks": record.checks, "errors": record.errors, "notes": record.notes})
     _exit(0)
 
 
 class _Record:
-    def __init__(self, names: list[str], questions: list[str], namespace: dict[str, Any]) -> None:
-        self.names, self.questions, self.namespace = names, questions, namespace
+    def __init__(self, job: Job, skipped: dict[int, str], namespace: dict[str, Any], sender: channel.Sender) -> None:
+        self.job, self.namespace, self.sender = job, namespace, sender
+        self.functions = {call.function for call in job.calls}
+        self.caller = Caller(job, skipped, namespace, sender.step)
         self.step = 0
         self.checks: dict[str, dict[str, Any]] = {}
         self.errors: list[tuple[int, str, str, bool]] = []
         self.notes: list[str] = []
 
-    def values(self, names: list[str]) -> dict[str, Any]:
-        return capture_all(self.namespace, names)
+    def values(self, names: list[str], final: bool) -> dict[str, Any]:
+        values = capture_all(self.namespace, names)
+        for name, value in values.items():
+            if name in self.functions and callable(self.namespace.get(name)):
+                values[name] = self.caller.results(name, final)
+            elif name in self.job.pictures and isinstance(value, dict) and "figure" in value:
+                with suppress(Exception):
+                    value["picture"] = picture(figure_of(self.namespace[name]))
+        return values
 
     def check(self, question: Any, global_env: Any = None) -> None:
-        if question in self.questions:
-            self.checks[str(question)] = self.values(self.names)
+        if question in self.job.questions:
+            names = [name for name in self.job.names if self.job.bulky.get(name, question) == question]
+            self.checks[str(question)] = self.values(names, final=False)
+            self.sender.step(self.step)
 
     def note(self, text: str) -> None:
         if (text := channel.message(text)) not in self.notes and len(self.notes) < channel.MAX_MESSAGES:

@@ -16,9 +16,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pyreadr
+from matplotlib._pylab_helpers import Gcf
 
 Note = Callable[[str], None]
 
@@ -41,6 +43,12 @@ def accommodate(scratch: Path, data_name: str, seed: int, note: Note) -> None:
     _skip_installers()
     _threads_for_processes()
     _seed(seed)
+    vars(plt)["show"] = close_figures
+
+
+def close_figures(*args: Any, **kwargs: Any) -> None:
+    """Jupyter starts a new figure after each cell and each `plt.show()`."""
+    Gcf.destroy_all()
 
 
 class _Paths:

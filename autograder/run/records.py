@@ -1,7 +1,7 @@
 """What the runner is given and what it returns."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -32,6 +32,16 @@ class Cell:
 
 
 @dataclass(frozen=True)
+class Call:
+    function: str
+    arguments: list[Any]
+    """As `answers.calls.pack` makes them."""
+    forbidden: Sequence[str] = ()
+    time_share: float = 1
+    """Of the limit for a cell."""
+
+
+@dataclass(frozen=True)
 class Job:
     cells: tuple[Cell, ...]
     names: tuple[str, ...]
@@ -41,6 +51,15 @@ class Job:
     files: Mapping[str, bytes]
     """The working folder: the assignment's data, and what the student handed in beside the notebook."""
     seed: int = 0
+    calls: tuple[Call, ...] = ()
+    bulky: Mapping[str, str] = field(default_factory=dict)
+    """The variables that are costly to take, each with the only question at whose check that is done."""
+    pictures: tuple[str, ...] = ()
+    """The figures to render."""
+
+    def call_steps(self, final: bool) -> dict[int, Call]:
+        """The steps are the cells, the reading of each variable, the calls at a check, and those at the end."""
+        return dict(enumerate(self.calls, len(self.cells) + len(self.names) + final * len(self.calls)))
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ import psutil
 
 from . import channel
 from .launch import Child
-from .records import MB, Limits
+from .records import MB, Job, Limits
 from .scratch import overfull
 
 POLL = 0.05
@@ -42,15 +42,16 @@ class _Clock:
         return computing + self.asleep
 
 
-def watch(child: Child, receiver: channel.Receiver, scratch: Path, limits: Limits, deadline: float) -> Stop:
+def watch(child: Child, receiver: channel.Receiver, scratch: Path, job: Job, limits: Limits, deadline: float) -> Stop:
     """How the child ended. If it finished its job, that shows in the channel and the answer means nothing."""
+    calls = job.call_steps(final=False) | job.call_steps(final=True)
     with suppress(psutil.NoSuchProcess):
         process = psutil.Process(child.pid)
         clock = _Clock(process)
         step, step_began, began = channel.STARTING, 0.0, 0.0
         while child.wait(POLL) is None:
             now, current = clock.read(), receiver.step()
-            if current > step:
+            if current not in (step, channel.STARTING):
                 began = now if step == channel.STARTING else began
                 step, step_began = current, now
             if time.monotonic() > deadline:
@@ -58,6 +59,8 @@ def watch(child: Child, receiver: channel.Receiver, scratch: Path, limits: Limit
             if step == channel.STARTING:
                 if now > 300:
                     return Stop(step, "It never started.")
+            elif step in calls and now - step_began > (seconds := calls[step].time_share * limits.cell_seconds):
+                return Stop(step, f"It ran past the limit of {seconds:g} seconds for a call.")
             elif now - step_began > limits.cell_seconds:
                 return Stop(step, f"It ran past the limit of {limits.cell_seconds:g} seconds for a cell.")
             elif now - began > limits.submission_seconds:

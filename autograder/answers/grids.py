@@ -1,0 +1,85 @@
+"""The forms of numbers that come in a known layout: a vector, or a table whose labels the prompt gives."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ..errors import Malformed
+from ..formula.rank import Floats
+from .forms import Context, Form
+from .labels import term_key
+from .plain import Plain, describe
+from .scalars import as_number
+from .tables import Grid, Table, grid_of, split
+
+
+@dataclass(frozen=True)
+class VectorForm(Form):
+    length: int | Literal["rows"] | None = None
+
+    def read(self, value: Plain, context: Context) -> Table:
+        labels, items = split(value)
+        if len(items) == 1 and isinstance(items[0], list | dict):  # one row
+            labels, items = split(items[0])
+        numbers = _numbers(items)
+        if numbers is None or not len(numbers):
+            raise Malformed(f"should be a list, array or Series of numbers, but it is {describe(value)}.")
+        length = len(context.data) if self.length == "rows" else self.length
+        if length not in (None, len(numbers)):
+            each = ", one for each row of the data" * (self.length == "rows")
+            raise Malformed(f"should hold {length:,} numbers{each}, but it holds {len(numbers):,}.")
+        return Table(tuple(labels) if labels else None, numbers)
+
+
+@dataclass(frozen=True)
+class GridForm(Form):
+    rows: Sequence[str] = ()
+    columns: Sequence[str] = ()
+    """None for a table with one number a row."""
+
+    def read(self, value: Plain, context: Context) -> list[Floats]:
+        """The numbers in the prompt's order, for each way round that the labels allow."""
+        grid = grid_of(value)
+        turns = [turned.with_words_as_labels() for turned in (grid, grid.transposed())] if grid else []
+        found = [reading for turned in turns if (reading := self._arranged(turned))]
+        if not found:
+            wanted = f"a number for each of {_listed(self.rows)}"
+            if self.columns:
+                wanted = f"the rows {_listed(self.rows)} and the columns {_listed(self.columns)}"
+            raise Malformed(f"should hold {wanted}, but it is {describe(value)}{self._lacking(turns)}.")
+        most = max(named for named, _ in found)
+        return [numbers for named, numbers in found if named == most]
+
+    def _arranged(self, grid: Grid) -> tuple[int, Floats] | None:
+        rows = _positions(self.rows, grid.rows, len(grid.cells))
+        columns = _positions(self.columns or [""], grid.columns, grid.width)
+        if not (rows and columns):
+            return None
+        numbers = _numbers([grid.cells[row][column] for row in rows[1] for column in columns[1]])
+        return None if numbers is None else (rows[0] + columns[0], numbers.reshape(len(self.rows), -1))
+
+    def _lacking(self, turns: list[Grid]) -> str:
+        present = {term_key(label) for grid in turns for label in grid.rows or ()}
+        absent = [label for label in [*self.rows, *self.columns] if term_key(label) not in present]
+        return f" without {_listed(absent)}" if 0 < len(absent) < len(self.rows) + len(self.columns) else ""
+
+
+def _positions(wanted: Sequence[str], labels: list[str] | None, count: int) -> tuple[int, list[int]] | None:
+    """How many are found by name, and where each stands. Labels of the student's own follow the prompt's order."""
+    keys = {term_key(label): index for index, label in enumerate(labels or ())}
+    named = [keys.get(term_key(label)) for label in wanted]
+    spare = [index for index in range(count) if index not in named]
+    if None in named and named.count(None) != len(spare):
+        return None
+    return len(named) - named.count(None), [spare.pop(0) if index is None else index for index in named]
+
+
+def _numbers(items: list[Plain]) -> Floats | None:
+    numbers = items if all(type(item) is float for item in items) else [as_number(item) for item in items]
+    return None if None in numbers else np.array(numbers, float)
+
+
+def _listed(labels: Sequence[str]) -> str:
+    return ", ".join(f"`{label}`" for label in labels)

@@ -1,0 +1,107 @@
+"""The forms of what a student makes and not computes: a function, or a figure."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..errors import Malformed
+from ..formula.rank import Floats
+from .calls import call, takes
+from .figures import STROKES, vertices
+from .forms import Context, Form, form_from_json
+from .plain import Plain, capture, describe
+
+
+@dataclass(frozen=True)
+class FunctionForm(Form):
+    parameters: Sequence[str] = ()
+    result: Mapping[str, Any] = field(default_factory=dict)
+    """The form of what it returns."""
+    example: Sequence[Any] = ()
+    """The arguments of the first case, which is public."""
+    forbidden: Sequence[str] = ()
+
+    def capture(self, value: Any) -> Plain:
+        if not callable(value):
+            return capture(value)
+        return {"calls": [call(value, self.example, self.forbidden)] if takes(value, len(self.example)) else []}
+
+    def blank(self, value: Plain) -> bool:
+        """The handout's stub returns `...`."""
+        if isinstance(value, dict) and value.get("calls"):
+            return all(outcome == {"returns": capture(...)} for outcome in value["calls"])
+        return super().blank(value)
+
+    def read(self, value: Plain, context: Context) -> list[Plain]:
+        signature = f"({', '.join(self.parameters)})"
+        match value:
+            case {"calls": []}:
+                raise Malformed(f"should take the arguments `{signature}`, in that order.")
+            case {"calls": [{"uses": path}, *_]}:
+                raise Malformed(f"calls `{path[:80]}`. Here the task is to do that work yourself, so it earns nothing.")
+            case {"calls": outcomes}:
+                return outcomes
+        raise Malformed(f"should be a function of `{signature}`, but it is {describe(value)}.")
+
+    def flaw(self, value: list[Plain], context: Context) -> str | None:
+        form = form_from_json(self.result)
+        try:
+            if problem := form.flaw(form.read(returned(value[0]), context), context):
+                raise Malformed(problem)
+        except Malformed as error:
+            return f"was tried on an example. Its result {error}"
+        return None
+
+
+def returned(outcome: Plain) -> Plain:
+    """What a call returned. The message of `Malformed` completes "Its result ..."."""
+    match outcome:
+        case {"returns": None}:
+            raise Malformed("is `None`. Does the function end with `return`?")
+        case {"returns": result}:
+            return result
+        case {"raises": error}:
+            raise Malformed(f"is an error: `{error}`.")
+    raise Malformed(f"never came. {outcome.get('stopped', '')}")
+
+
+class Panel(NamedTuple):
+    """What one pair of axes draws. `figures.STROKES` gives the layout of the first three."""
+
+    points: Floats
+    lines: Floats
+    shapes: Floats
+    labelled: Sequence[bool]
+    unknown: bool
+    """Whether it also draws something else, such as an image or an arrow."""
+
+    def flipped(self) -> "Panel":
+        return Panel(self.points[:, ::-1], self.lines[:, ::-1], self.shapes[:, ::-1], self.labelled[::-1], self.unknown)
+
+
+@dataclass(frozen=True)
+class FigureForm(Form):
+    def blank(self, value: Plain) -> bool:
+        return value is not None and super().blank(value)
+
+    def read(self, value: Plain, context: Context) -> list[Panel]:
+        if not (isinstance(value, dict) and "figure" in value):
+            raise Malformed(
+                f"should be a figure, but it is {describe(value)}. Start with `figure, axes = plt.subplots()`, "
+                "or keep what pandas or seaborn returns. `plt.show()` returns nothing."
+            )
+        try:
+            panels = [Panel(**panel | {name: vertices(panel[name]) for name in STROKES}) for panel in value["figure"]]
+        except ValueError as error:
+            raise Malformed("is a figure that could not be read.") from error
+        drawn = [panel for panel in panels if panel.unknown or any(np.isfinite(part).any() for part in panel[:3])]
+        if not drawn:
+            raise Malformed(
+                "is an empty figure. Draw and assign it in one cell, before `plt.show()`, which starts a new figure."
+            )
+        return drawn
+
+    def flaw(self, value: list[Panel], context: Context) -> str | None:
+        return None if any(any(panel.labelled) for panel in value) else "has no axis labels."

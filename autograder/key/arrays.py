@@ -1,0 +1,146 @@
+"""Answers that are many numbers in a known layout: vectors, and tables with the prompt's labels."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..answers.grids import GridForm
+from ..answers.plain import Plain, capture
+from ..answers.tables import Table
+from ..formula.rank import Floats
+from .graph import Evaluator, Node, World
+from .kinds import ZERO, Attempt, Kind
+from .precision import Match, Precision, last_place
+
+
+class _Numbers(Kind):
+    rounds = telling = True
+
+    def numbers(self, expected: Any) -> Floats:
+        raise NotImplementedError
+
+    def allowing(self, truth: Floats, precision: Precision) -> tuple[Precision, float]:
+        """The precision that each number is held to, and the absolute error that is no error."""
+        return precision, ZERO
+
+    def matches(self, value: Floats, expected: Any, precision: Precision) -> Iterator[tuple[int, Match]]:
+        """Each position at which the value is not exact."""
+        truth = self.numbers(expected)
+        if truth.shape != value.shape:
+            yield 0, Match.NONE
+            return
+        precision, slack = self.allowing(truth, precision)
+        vanishes = 0 if precision.printed is None or not value.any() else 10.0**-precision.printed / 2
+        for index in np.flatnonzero(~np.isclose(value, truth, precision.relative, slack, equal_nan=True)):
+            mine, true = value.item(index), truth.item(index)
+            if abs(true) <= vanishes:  # among other numbers, one that is rounded to 0 hides nothing
+                yield index, Match.ROUNDED if abs(mine - true) <= vanishes else Match.NONE
+            else:
+                yield index, precision.compare(mine, true, slack)
+
+    def compare(self, value: Floats, expected: Any, precision: Precision) -> Match:
+        worst = Match.EXACT
+        for _, match in self.matches(value, expected, precision):
+            if (worst := min(worst, match)) is Match.NONE:
+                break
+        return worst
+
+    def degenerate(self, value: Floats) -> bool:
+        return bool(np.isin(value, (0, 1)).all() or not np.isfinite(value).all())
+
+    def as_answer(self, expected: Any, precision: Precision | None) -> Any:
+        truth = self.numbers(expected)
+        if precision:
+            truth = np.vectorize(self.allowing(truth, precision)[0].round)(truth)
+        return self.adopt(truth, expected)
+
+
+class Vector(_Numbers):
+    """Its numbers are in one unit, so they may all be rounded to the place that is enough for the largest."""
+
+    ordered = bulky = True
+
+    def numbers(self, expected: Any) -> Floats:
+        truth = np.asarray(expected, float).ravel()
+        return truth if self.ordered else np.sort(truth)
+
+    def allowing(self, truth: Floats, precision: Precision) -> tuple[Precision, float]:
+        largest = float(np.abs(truth[np.isfinite(truth)]).max(initial=0))
+        if largest <= ZERO:
+            return precision, ZERO
+        return replace(precision, printed=-round(math.log10(precision.unit(largest)))), precision.relative * largest
+
+    def compare(self, value: Floats, expected: Any, precision: Precision) -> Match:
+        match, truth = super().compare(value, expected, precision), self.numbers(expected)
+        if match is Match.NONE and truth.shape == value.shape and len(value) > 2 and not self.degenerate(value):
+            place = min(map(last_place, value[value != 0][:50].tolist()))
+            return Match.COARSE if np.all(np.abs(value - truth) <= place / 2) else match
+        return match
+
+    def attempts(self, value: Table, node: Node, evaluator: Evaluator, world: World) -> Iterator[Attempt]:
+        yield Attempt(value.values if self.ordered else np.sort(value.values))
+        expected = evaluator.value(node, world)
+        if not (self.ordered and isinstance(expected, pd.Series)):
+            return
+        if len(value.values) > len(expected):  # NaN may stand for each row that the fit left out
+            yield Attempt(value.values[~np.isnan(value.values)])
+        if value.labels:  # the student has sorted the data
+            mine, labels = dict(zip(value.labels, value.values, strict=True)), list(map(str, expected.index))
+            if list(mine) != labels and mine.keys() == set(labels):
+                yield Attempt(np.array([mine[label] for label in labels]))
+
+    def adopt(self, value: Floats, like: Any = None) -> Any:
+        return pd.Series(value, like.index) if isinstance(like, pd.Series) and len(like) == len(value) else value
+
+    def explain(self, value: Floats, expected: Any, precision: Precision) -> str:
+        truth = self.numbers(expected)
+        if len(value) != len(truth):
+            return f"has {len(value):,} number{'s' * (len(value) != 1)}, and should have {len(truth):,}."
+        if self.compare(np.sort(value), np.sort(truth), precision) >= Match.ROUNDED:
+            return "has the right numbers in another order."
+        return "is not right."
+
+
+class Interval(Vector):
+    """It is the same from either end."""
+
+    ordered = False
+    printed = 3
+
+    def side_by_side(self, value: Floats, expected: Any) -> tuple[Plain, Plain]:
+        mine, truth = (
+            pd.DataFrame([ends], ["interval"], ["lower", "upper"]) for ends in (value, self.numbers(expected))
+        )
+        return capture(mine), capture(truth)
+
+
+class Labelled(_Numbers):
+    form: GridForm
+
+    def numbers(self, expected: Any) -> Floats:
+        rows, columns = list(self.form.rows), list(self.form.columns)
+        if isinstance(expected, dict):
+            expected = pd.DataFrame.from_dict(expected, orient="index") if columns else pd.Series(expected)
+        if isinstance(expected, pd.Series | pd.DataFrame):
+            expected = expected.rename(str)
+            expected = expected.rename(columns=str).loc[rows, columns] if columns else expected.loc[rows]
+        return np.asarray(expected, float).reshape(len(rows), max(len(columns), 1))
+
+    def attempts(self, value: list[Floats], node: Node, evaluator: Evaluator, world: World) -> Iterator[Attempt]:
+        return map(Attempt, value)
+
+    def adopt(self, value: Floats, like: Any = None) -> Any:
+        rows, columns = list(self.form.rows), list(self.form.columns)
+        return pd.DataFrame(value, rows, columns) if columns else pd.Series(value[:, 0], rows)
+
+    def explain(self, value: Floats, expected: Any, precision: Precision) -> str:
+        wrong = np.zeros(value.shape, bool)
+        wrong.flat[[index for index, match in self.matches(value, expected, precision) if match < Match.ROUNDED]] = True
+        for labels, marked in ((self.form.rows, wrong.any(axis=1)), (self.form.columns, wrong.any(axis=0))):
+            if not marked.all():
+                return f"is not right for {', '.join(f'`{label}`' for label in np.compress(marked, labels)[:4])}."
+        return "is not right."
