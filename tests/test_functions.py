@@ -46,7 +46,7 @@ def z_for_t(study):
     """You used z."""
     return share_of(2 * stats.t.cdf(stats.norm.ppf((1 + study.level) / 2), study.n - 1) - 1, study.runs)
 '''
-STUBS = "slope = ...\nintercept = ...\ncoverage = ..."
+STUBS = 'def slope(x, y):\n    """Cov / Var."""\n    ...\n\n\ndef intercept(x, y):\n    ...\n\n\ncoverage = ...'
 SLOPE = "def slope(x, y):\n    return np.cov(x, y)[0, 1] / np.var(x, ddof=1)\n"
 RIGHT = f"""\
 import numpy as np
@@ -100,6 +100,8 @@ CLASS = {  # the cells, the points of slope, intercept and coverage, and words o
         (4, 4, 0),
         "In every case: You used z.",
     ),
+    "answers_above_the_stubs": ([RIGHT, STUBS], (4, 4, 2), "10 of 10"),
+    "leaves_the_dots": (slope_with("...\n"), (4, 4, 2), "10 of 10"),
     "untouched": ([STUBS], (0, 0, 0), "slope was not answered"),
 }
 

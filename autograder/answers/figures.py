@@ -2,8 +2,8 @@
 
 import base64
 import io
-import sys
 from collections.abc import Iterator, Mapping
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -19,7 +19,7 @@ STROKES = ("points", "lines", "shapes")
 def figure_of(value: Any, depth: int = 0) -> Any:
     """The figure behind whatever matplotlib, pandas or seaborn returned, or None."""
     library = type(value).__module__.partition(".")[0]
-    if value is sys.modules.get("matplotlib.pyplot", False):
+    if isinstance(value, ModuleType) and value.__name__ == "matplotlib.pyplot":
         return value.gcf() if value.get_fignums() else None
     if library == "seaborn":
         drawn = value.plot() if type(value).__name__ == "Plot" else value
@@ -75,7 +75,7 @@ def _strokes(axes: Any) -> Iterator[tuple[str | None, Floats]]:
         elif isinstance(group, collections.LineCollection):
             yield from (("lines", placed(path.vertices, group.get_transform())) for path in group.get_paths())
         elif isinstance(group, collections.PolyCollection | collections.PatchCollection) and (
-            len(group.get_offsets()) == 1
+            np.size(group.get_offsets()) == 2
         ):
             yield from (("shapes", placed(_outline(path), group.get_transform())) for path in group.get_paths())
         else:

@@ -12,8 +12,14 @@ from ..run.records import Cell
 from .cells import is_code, read_cells
 from .tree import Entry, walk
 
-STUB = re.compile(r'^(\w+) *= *(?:\.\.\.|r?"""\s*\.\.\.\s*""") *(?:#.*)?$', re.MULTILINE)
-"""A handout's place for an answer."""
+STUB = re.compile(
+    r"""^(?:def\ (?=\w+\()|(?=\w+\ *=)) (\w+)
+    (?: \ *=\ *(?:\.\.\.|r?"{3}\s*\.\.\.\s*"{3})
+      | \([^\n]*:\n (?:\ +"{3}[^"]*"{3}\n)? \ +\.\.\. (?![^\n]*\n\s*?^[ \t]+\S)
+    ) \ *(?:\#.*)?$""",
+    re.MULTILINE | re.VERBOSE,
+)
+"""A handout's place for an answer: `name = ...`, or a function whose body is `...` and nothing else."""
 
 _KINDS = {
     ".pdf": "a PDF",

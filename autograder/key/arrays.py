@@ -35,7 +35,7 @@ class _Numbers(Kind):
             return
         precision, slack = self.allowing(truth, precision)
         vanishes = 0 if precision.printed is None or not value.any() else 10.0**-precision.printed / 2
-        for index in np.flatnonzero(~np.isclose(value, truth, precision.relative, slack, equal_nan=True)):
+        for index in np.flatnonzero(~np.isclose(value, truth, precision.relative, slack, equal_nan=True)).tolist():
             mine, true = value.item(index), truth.item(index)
             if abs(true) <= vanishes:  # among other numbers, one that is rounded to 0 hides nothing
                 yield index, Match.ROUNDED if abs(mine - true) <= vanishes else Match.NONE

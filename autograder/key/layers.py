@@ -47,7 +47,7 @@ class Curve(Layer):
         self.places, self.about = np.unique(_pairs(x, y), axis=0), about
 
     def height(self, x: Floats) -> Floats:
-        return np.interp(x, *self.places.T, left=np.nan, right=np.nan)
+        return np.interp(x, self.places[:, 0], self.places[:, 1], left=np.nan, right=np.nan)
 
     def drawn_in(self, panel: Panel, near: Floats) -> bool:
         low, high = self.places[0, 0], self.places[-1, 0]
