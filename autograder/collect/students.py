@@ -3,57 +3,65 @@
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 from ..bundle import Bundle
 from ..errors import SubmissionError
 from .cells import is_code, read_cells
+from .downloads import Attempt, latest, read_download
+from .people import Person, told_apart
+from .people import Submission as Submission
 from .tree import MAX_DEPTH, Entry, from_disk
 from .work import answers_in, imports_of
 
 _OTTER_EXPORT = "__zip_filename__"
-_FURNITURE = (_OTTER_EXPORT, "README.md", "requirements.txt", "tests", "submission_metadata.yml")
+_FURNITURE = (_OTTER_EXPORT, "README.md", "requirements.txt", "tests")
+_MOST_SECTIONS = 12
 _SUPPORTING = (".rds", ".csv", ".png", ".jpg", ".svg", ".md")
-
-
-@dataclass(frozen=True)
-class Submission:
-    student: str
-    entry: Entry
 
 
 def find_submissions(paths: Sequence[Path], bundle: Bundle, ignore: Sequence[Path] = ()) -> list[Submission]:
     """A folder or zip is a class, with one entry a student, unless it plainly is one student's work."""
-    found: list[tuple[str, str, Entry]] = []
     distinct = {path.resolve(): path for path in paths}.values()
     for path in distinct:
         if not path.exists():
             raise SubmissionError(f"{path} does not exist.")
-        ours = {other.name for other in ignore if other.resolve().parent == path.resolve()}
-        for name, entry in _students(from_disk(path), bundle, ours, len(distinct) > 1):
-            found.append((name, str(path) if entry.name == path.name else f"{path}/{entry.name}", entry))
-    if not found:
+    tops = {path: from_disk(path) for path in distinct}
+    attempts, others = read_download(list(tops.values()), alone=True)  # a shell may have listed a download's files
+    plain = set(map(id, others))
+    found: list[tuple[str, str, Entry]] = []
+    for path, top in tops.items():
+        if id(top) in plain:
+            ours = {other.name for other in ignore if other.resolve().parent == path.resolve()}
+            downloaded, entries = _students(top, bundle, ours, len(distinct) > 1)
+            attempts += downloaded
+            found += [(e.stem, str(path) if e.name == path.name else f"{path}/{e.name}", e) for e in entries]
+    if not found and not attempts:
         raise SubmissionError(f"There is no submission in {', '.join(map(str, paths))}.")
     # Two students are never merged: a shared name gives way to the file's name, and that to its path.
     stems, files = Counter(name for name, _, _ in found), Counter(entry.name for _, _, entry in found)
     taken: Counter[str] = Counter()
-    submissions = []
+    submissions = latest(attempts)
     for name, place, entry in found:
         name = name if stems[name] == 1 else entry.name if files[entry.name] == 1 else place
         taken[name] += 1
-        submissions.append(Submission(name if taken[name] == 1 else f"{name} ({taken[name]})", entry))
-    return sorted(submissions, key=lambda submission: submission.student)
+        name = name if taken[name] == 1 else f"{name} ({taken[name]})"
+        submissions.append(Submission(name, entry, (Person(name),), key=name))
+    return told_apart(submissions)
 
 
-def _students(top: Entry, bundle: Bundle, ours: set[str], among_others: bool) -> list[tuple[str, Entry]]:
+def _students(top: Entry, bundle: Bundle, ours: set[str], among_others: bool) -> tuple[list[Attempt], list[Entry]]:
+    """What a platform has named, and the entries that are named for their students."""
     owner = folder = top
     with suppress(SubmissionError):  # it gets a row, and reading it again there names the cause
         for _ in range(MAX_DEPTH):
             if not folder.children:
                 break
             everything = [entry for entry in folder.children() if folder is not top or entry.name not in ours]
-            entries = _without_furniture(everything, bundle)
+            attempts, others = read_download(everything, alone=not among_others or "submissions" in top.name)
+            entries = _without_furniture(others, bundle)
+            if attempts:
+                return attempts, entries
             # A folder that is the only argument is the class, even a class of one. Others are named for someone.
             named = among_others or folder is not top or top.load is not None
             if len(entries) == 1 and entries[0].children:  # a wrapper, as zipping a folder leaves
@@ -62,8 +70,21 @@ def _students(top: Entry, bundle: Bundle, ours: set[str], among_others: bool) ->
             elif _is_one_students(entries, bundle, named, any(e.name == _OTTER_EXPORT for e in everything)):
                 break
             else:
-                return [(entry.stem, entry) for entry in entries]
-    return [(owner.stem, owner)]
+                return _downloads_among(entries)
+    return [], [owner]
+
+
+def _downloads_among(entries: list[Entry]) -> tuple[list[Attempt], list[Entry]]:
+    """A folder of a few zips or folders may hold one download for each section."""
+    attempts, plain = [], []
+    for entry in entries:
+        inside: list[Attempt] = []
+        with suppress(SubmissionError):
+            if entry.children and len(entries) <= _MOST_SECTIONS:
+                inside, others = read_download(entry.children(), alone=False)
+        attempts += inside
+        plain += others if inside else [entry]
+    return attempts, plain
 
 
 def _without_furniture(entries: list[Entry], bundle: Bundle) -> list[Entry]:

@@ -5,8 +5,10 @@ import os
 import zipfile
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache, partial
 from pathlib import Path, PurePosixPath
 
 from ..errors import SubmissionError
@@ -19,12 +21,13 @@ MAX_DEPTH = 16
 MAX_ARCHIVES = 3
 
 _CLUTTER = {"__macosx", "__pycache__", "__init__.py", "thumbs.db", "desktop.ini", "venv", "site-packages"}
+_UTF8_FLAG = 0x800
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError)
 
 
 @dataclass(frozen=True)
 class Entry:
-    """A file, which has `load`, or a folder, which has `children`. An archive has both."""
+    """A file, which has `load`, or a folder, which has `children`. An archive has both. All can be pickled."""
 
     name: str
     size: int = 0
@@ -45,12 +48,17 @@ class Entry:
             raise SubmissionError(f"{self.name} cannot be read: {error}") from error
 
 
+def folder_of(name: str, entries: Iterable[Entry]) -> Entry:
+    return Entry(name, children=partial(list, tuple(entries)))
+
+
 def from_disk(path: Path) -> Entry:
     name = os.fsencode(Path(os.path.abspath(path)).name).decode(errors="replace")
     if path.is_dir():
-        return Entry(name, children=lambda: _listing(path))
-    children = (lambda: _archive(name, path)) if name.lower().endswith(".zip") else None
-    return Entry(name, path.stat().st_size, path.read_bytes, children)
+        return Entry(name, children=partial(_listing, path))
+    status = path.stat()
+    children = _Archive(name, path, status.st_mtime_ns).entries if name.lower().endswith(".zip") else None
+    return Entry(name, status.st_size, path.read_bytes, children)
 
 
 def _listing(folder: Path) -> list[Entry]:
@@ -59,55 +67,80 @@ def _listing(folder: Path) -> list[Entry]:
     except OSError as error:
         raise SubmissionError(f"{folder.name} cannot be read: {error.strerror}.") from error
     return [
-        _link(path.name) if path.is_symlink() or not (path.is_dir() or path.is_file()) else from_disk(path)
+        Entry(path.name, load=partial(_refuse_link, path.name))
+        if path.is_symlink() or not (path.is_dir() or path.is_file())
+        else from_disk(path)
         for path in paths
     ]
 
 
-def _link(name: str) -> Entry:
-    def refuse() -> bytes:  # unpacking a student's archive can plant a link to the solution
-        raise SubmissionError(f"{name} is a link or a device, not a file.")
-
-    return Entry(name, load=refuse)
+def _refuse_link(name: str) -> bytes:
+    """Unpacking a student's archive can plant a link to the solution."""
+    raise SubmissionError(f"{name} is a link or a device, not a file.")
 
 
 def _is_clutter(name: str) -> bool:
     return name.startswith((".", "~$")) or name.lower() in _CLUTTER
 
 
-def _archive(name: str, source: Path | io.BytesIO) -> list[Entry]:
+@dataclass(frozen=True)
+class _Archive:
+    """Where an archive is, not the open file, so that its entries can go to another process."""
+
+    name: str
+    source: "Path | _Member"
+    modified: int = 0
+
+    def entries(self) -> list[Entry]:
+        members = []
+        for index, info in enumerate(_opened(self, os.getpid()).infolist()):
+            parts = [part for part in _name(info).replace("\\", "/").split("/") if part not in ("", ".", "..")]
+            if parts and not any(map(_is_clutter, parts)):
+                member = _Member(self, index, info.file_size)
+                members.append(([*parts, ""] if info.is_dir() else parts, member))  # an empty folder is a student too
+        return _entries(members)
+
+
+@dataclass(frozen=True)
+class _Member:
+    archive: _Archive
+    index: int
+    size: int
+
+    def __call__(self) -> bytes:
+        archive = _opened(self.archive, os.getpid())
+        with archive.open(archive.infolist()[self.index]) as member:
+            return member.read(self.size)  # unpacks no more than the archive declares
+
+
+@lru_cache(8 + 2 * (os.cpu_count() or 1))
+def _opened(archive: _Archive, process: int) -> zipfile.ZipFile:
+    """A forked process must not share its parent's position in the file."""
+    name, source = archive.name, archive.source
     try:
-        archive = zipfile.ZipFile(source)
+        return zipfile.ZipFile(
+            source if isinstance(source, Path) else io.BytesIO(Entry(name, source.size, source).read())
+        )
     except _ZIP_ERRORS as error:
         raise SubmissionError(f"{name} is not a whole zip archive.") from error
-    members = []
-    for info in archive.infolist():
-        parts = [part for part in info.filename.replace("\\", "/").split("/") if part not in ("", ".", "..")]
-        if parts and not any(map(_is_clutter, parts)):
-            members.append(([*parts, ""] if info.is_dir() else parts, info))  # an empty folder is a student too
-    return _members(archive, members)
 
 
-def _members(archive: zipfile.ZipFile, members: list[tuple[list[str], zipfile.ZipInfo]]) -> list[Entry]:
-    folders = defaultdict(list)
-    for parts, info in members:
-        if len(parts) > 1:
-            folders[parts[0]].append((parts[1:], info))
+def _name(info: zipfile.ZipInfo) -> str:
+    """Many programs write names in UTF-8 without setting the flag that says so."""
+    with suppress(UnicodeError):
+        return info.filename if info.flag_bits & _UTF8_FLAG else info.filename.encode("cp437").decode()
+    return info.filename
 
-    def folder(name: str) -> Entry:
-        return Entry(name, children=lambda: _members(archive, folders[name]))
 
-    def file(name: str, info: zipfile.ZipInfo) -> Entry:
-        def load() -> bytes:
-            with archive.open(info) as member:
-                return member.read(info.file_size)  # unpacks no more than the archive declares
-
-        entry = Entry(name, info.file_size, load)
-        if name.lower().endswith(".zip"):
-            return Entry(name, entry.size, load, lambda: _archive(name, io.BytesIO(entry.read())))
-        return entry
-
-    entries = [*map(folder, folders), *(file(parts[0], info) for parts, info in members if parts[0] and not parts[1:])]
+def _entries(members: list[tuple[list[str], _Member]]) -> list[Entry]:
+    folders, entries = defaultdict(list), []
+    for (name, *rest), member in members:
+        if rest:
+            folders[name].append((rest, member))
+        elif name:
+            children = _Archive(name, member).entries if name.lower().endswith(".zip") else None
+            entries.append(Entry(name, member.size, member, children))
+    entries[:0] = [Entry(name, children=partial(_entries, inside)) for name, inside in folders.items()]
     return sorted(entries, key=lambda entry: entry.name)
 
 

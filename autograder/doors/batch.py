@@ -1,39 +1,51 @@
 """Grade a class on all cores, and write its results folder."""
 
 import os
-import threading
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import ExitStack
-from dataclasses import dataclass, field
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from ..bundle import read_bundle
-from ..collect.students import Submission, find_submissions
+from ..bundle import Bundle, read_bundle
+from ..collect.students import find_submissions
+from ..course.gradebook import read_gradebook
+from ..course.late import Policy
+from ..course.roster import Course, assemble
 from ..errors import AutograderError
 from ..files import write_atomically
-from ..pipeline import grade_submission
-from ..report.feedback import feedback_page, page_names
-from ..report.sheet import sheet_row, write_sheet
+from ..hand.folder import MarksFolder
+from ..marking.grade import TOTAL
+from ..marking.records import Scheme
+from ..report.changes import Change, Memory
+from ..report.feedback import page_names
+from ..report.graded import Graded, Result
+from ..report.marks_sheet import write_marks_sheet
+from ..report.overview import report_page
+from ..report.record import Record
+from ..report.sheet import sheet_rows, write_sheet
+from ..report.upload import Filled, fill_gradebook, pack_feedback
 from ..run import sandbox
 from ..run.records import Limits
 from ..run.runner import Runner
 from ..run.store import Store
+from .finish import Task, finish
+
+Progress = Callable[[int, int], None]
 
 
-@dataclass
+@dataclass(frozen=True)
 class Summary:
-    """Only this much of each grade is kept, so memory does not grow with the students' values."""
-
-    rows: list[dict[str, str]] = field(default_factory=list)
-    concerns: dict[str, list[str]] = field(default_factory=dict)
-    mistakes: Counter[tuple[str, str]] = field(default_factory=Counter)
-    pending: int = 0
-    reused: int = 0
-    kept_sheet: Path | None = None
+    graded: Graded
+    reused: int
+    changes: list[Change]
+    notices: list[str]
+    new_sheet: tuple[Path, int] | None
+    """A marks sheet that this command wrote, and its number of rows."""
+    filled: Filled | None
+    packed: Path | None
 
 
 def cores() -> int:
@@ -45,54 +57,105 @@ def grade_class(
     paths: Sequence[Path],
     out: Path,
     *,
+    gradebook: Path | None = None,
+    column: str | None = None,
+    roster: Path | None = None,
+    policy: Policy | None = None,
+    show_expected: bool = False,
     jobs: int | None = None,
     limits: Limits | None = None,
     confined: bool = True,
-    progress: Callable[[int, int], None] = lambda done, total: None,
+    progress: Progress = lambda done, total: None,
 ) -> Summary:
+    """All that the grader supplies is read and checked before anything runs or is replaced."""
     bundle = read_bundle(bundle_path)
     if out.resolve() in map(Path.resolve, paths):
         raise AutograderError(f"{out} holds the submissions. Give --out a folder of its own.")
-    submissions = find_submissions(paths, bundle, ignore=[out, bundle_path])
-    slots = min(jobs or cores(), len(submissions))
+    tables = [path for path in (gradebook, roster) if path]
+    for table in tables:
+        if table.resolve().parent in ((out / "upload").resolve(), (out / "marks").resolve()):
+            raise AutograderError(f"{table.parent} is for this command's own files. Move {table.name} out of it.")
+    book = read_gradebook(gradebook, column, [bundle.name, bundle.title]) if gradebook else None
+    submissions = find_submissions(paths, bundle, ignore=[out, bundle_path, *tables])
+    course = assemble(submissions, book, roster, policy or Policy())
     confinement = sandbox.required() if confined else sandbox.Confinement()
-    runner = Runner(slots, limits or Limits(), confinement, hidden=[bundle_path.parent, out, *paths])
+    slots = min(jobs or cores(), len(course.submissions))
+    runner = Runner(slots, limits or Limits(), confinement, hidden=[bundle_path.parent, out, *paths, *tables])
     scheme = bundle.scheme()
-    store = Store(out / "runs", runner)
-    pages = page_names(submission.student for submission in submissions)
-    summary, tally = Summary(), threading.Lock()
 
-    def finish(submission: Submission) -> dict[str, str]:
-        grade = grade_submission(submission, bundle, scheme, store.run)
-        write_atomically(out / "feedback" / pages[grade.student], feedback_page(bundle.title, grade, scheme))
-        with tally:
-            summary.pending += len(grade.pending)
-            summary.mistakes.update((mark.name, mark.mistake) for mark in grade.marks if mark.mistake)
-            if grade.concerns:
-                summary.concerns[grade.student] = grade.concerns
-        return sheet_row(grade, scheme)
+    with _locked(out):
+        memory = Memory(out / ".last.json")
+        maxima = {name: scheme.points(name) for name in scheme.names} | {TOTAL: scheme.points(*scheme.names)}
+        marks = MarksFolder(out / "marks", course.submissions, maxima, memory.earlier)
+        tasks = _tasks(course, marks, out / "feedback", show_expected)
+        records, reused = _finish_all(tasks, bundle, scheme, Store(out / "runs", runner), progress)
+        for index, doubt in course.id_doubts([record.typed_id for record in records]).items():
+            if not records[index].accepted:
+                records[index] = replace(records[index], concerns=(*records[index].concerns, doubt))
+        results = [
+            Result(task.submission, task.lateness, tuple(page.name for page in task.pages), record)
+            for task, record in zip(tasks, records, strict=True)
+        ]
+        return _write_results(Graded(bundle.title, scheme, course, results), out, marks, memory, reused)
 
+
+def _tasks(course: Course, marks: MarksFolder, folder: Path, show_expected: bool) -> list[Task]:
+    names = page_names(person.name for submission in course.submissions for person in submission.people)
+    return [
+        Task(
+            submission,
+            lateness,
+            tuple(marks.marks[submission.key]),
+            frozenset(marks.offered[submission.key]),
+            tuple(folder / names[person.name] for person in submission.people),
+            show_expected,
+        )
+        for submission, lateness in zip(course.submissions, course.lateness, strict=True)
+    ]
+
+
+def _finish_all(
+    tasks: list[Task], bundle: Bundle, scheme: Scheme, store: Store, progress: Progress
+) -> tuple[list[Record], int]:
+    """The tasks' records, and how many came from stored runs."""
     with ExitStack() as stack:
-        _lock(out, stack)
         # One more thread than slots has the next job ready while another thread marks.
-        pool = ThreadPoolExecutor(slots + 1)
+        pool = ThreadPoolExecutor(store.runner.slots + 1)
         stack.callback(pool.shutdown, cancel_futures=True)
-        stack.enter_context(runner)
-        progress(0, len(submissions))
-        futures = [pool.submit(finish, submission) for submission in submissions]
+        stack.enter_context(store.runner)
+        progress(0, len(tasks))
+        futures = [pool.submit(finish, task, bundle, scheme, store.run) for task in tasks]
         for done, future in enumerate(as_completed(futures), 1):
             future.result()
-            progress(done, len(submissions))
-        summary.rows, summary.reused = [future.result() for future in futures], len(store.reused)
-        summary.kept_sheet = write_sheet(out / "grades.csv", summary.rows)
-    return summary
+            progress(done, len(tasks))
+    return [future.result() for future in futures], len(store.reused)
 
 
-def _lock(out: Path, stack: ExitStack) -> None:
+def _write_results(graded: Graded, out: Path, marks: MarksFolder, memory: Memory, reused: int) -> Summary:
+    notices = [*graded.course.notices, *marks.notices()]
+    if kept := write_sheet(out / "grades.csv", sheet_rows(graded)):
+        notices.append(f"The last grades.csv had been edited, and is kept as {kept}. Only marks in {marks.path} count.")
+    new_sheet = write_marks_sheet(graded, marks)
+    filled = fill_gradebook(graded, out / "upload")
+    packed = pack_feedback(graded, out / "feedback", out / "upload/feedback.zip")
+    if older := sorted({*out.glob("upload/[!.~]*")} - {packed, filled.path if filled else None}):
+        notices.append(f"From an earlier command, and not brought up to date: {', '.join(map(str, older))}")
+    changes = memory.changes(graded)
+    write_atomically(out / "report.html", report_page(graded, changes, filled, notices))
+    for page in memory.outdated_pages(graded):
+        (out / "feedback" / page).unlink(missing_ok=True)
+    marks.save()
+    memory.save(graded)
+    return Summary(graded, reused, changes, notices, new_sheet, filled, packed)
+
+
+@contextmanager
+def _locked(out: Path) -> Iterator[None]:
     out.mkdir(parents=True, exist_ok=True)
     try:
-        stack.enter_context(FileLock(out / ".lock", timeout=0))
+        with FileLock(out / ".lock", timeout=0):
+            for leftover in list(out.rglob(".*.partial")):
+                leftover.unlink()
+            yield
     except Timeout as error:
         raise AutograderError(f"Another `autograder grade` is writing to {out}. Wait for it to end.") from error
-    for leftover in [*out.glob(".*.partial"), *out.glob("runs/.*.partial"), *out.glob("feedback/.*.partial")]:
-        leftover.unlink()

@@ -1,41 +1,28 @@
 """One self-contained page of feedback for a student."""
 
-import hashlib
 import re
 from collections.abc import Iterable
-from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
-
-from ..answers.display import as_html
+from ..course.late import Lateness
+from ..files import digest
 from ..marking.grade import Grade
 from ..marking.records import Scheme
-from .values import points, rows, shown
+from . import intervals
+from .pages import render
 
 
-def _prose(text: str) -> Markup:
-    return Markup(as_html(text))
-
-
-_TEMPLATES = Environment(
-    loader=PackageLoader("autograder.report"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
-_TEMPLATES.filters.update(prose=_prose, shown=shown, rows=rows, points=points)
-
-
-def feedback_page(title: str, grade: Grade, scheme: Scheme) -> bytes:
+def feedback_page(title: str, grade: Grade, scheme: Scheme, lateness: Lateness, *, show_expected: bool) -> bytes:
     marks = {mark.name: mark for mark in grade.marks}
-    questions: list[dict[str, Any]] = [
-        {"title": question.title, "marks": [marks[name] for name in question.answers]}
-        for question in (scheme.questions if marks else ())
-    ]
-    page = _TEMPLATES.get_template("feedback.html").render(title=title, grade=grade, questions=questions)
-    return page.encode(errors="replace")
+    questions = [(one.title, [marks[name] for name in one.answers]) for one in (scheme.questions if marks else ())]
+    return render(
+        "feedback.html",
+        title=title,
+        grade=grade,
+        questions=questions,
+        lateness=lateness,
+        show_expected=show_expected,
+        reference=(intervals.LOWER, intervals.UPPER),
+    )
 
 
 def page_names(students: Iterable[str]) -> dict[str, str]:
@@ -45,7 +32,7 @@ def page_names(students: Iterable[str]) -> dict[str, str]:
     for student in students:
         name = re.sub(r"[^\w .,'()@+=-]", "_", student).strip(". ")[:60] or "student"
         if name.casefold() in taken:
-            name += "-" + hashlib.sha256(student.encode(errors="replace")).hexdigest()[:8]
+            name += "-" + digest(student)[:8]
         taken.add(name.casefold())
         names[student] = f"{name}.html"
     return names

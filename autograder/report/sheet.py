@@ -1,33 +1,50 @@
 """`grades.csv`: one row a student."""
 
 import csv
-import hashlib
 import io
 import re
 from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
-from ..files import write_atomically
-from ..marking.grade import Grade
-from ..marking.records import Scheme
+from ..files import digest, write_atomically
+from .graded import Graded
 from .values import points
 
 
-def sheet_row(grade: Grade, scheme: Scheme) -> dict[str, str]:
-    earned = {mark.name: mark.points for mark in grade.marks}
-    return {
-        "student": _as_text(grade.student),
-        **{name: points(earned.get(name)) for name in scheme.names if scheme.points(name)},
-        "total": points(grade.total),
-        "max": points(grade.possible),
-        "status": _as_text(grade.status),
-    }
+def sheet_rows(graded: Graded) -> list[dict[str, str]]:
+    """The columns after `status` are there only for a platform's download. No answer's name has a space."""
+    scored = [name for name in graded.scheme.names if graded.scheme.points(name)]
+    downloaded = any(result.submission.platform for result in graded.results)
+    rows = []
+    for result in graded.results:
+        record, submission = result.record, result.submission
+        for person in submission.people:
+            row = {
+                "student": _one_line(person.name),
+                **{name: points(record.points.get(name)) for name in scored},
+                "total": points(record.total),
+                "max": points(graded.possible),
+                "status": _one_line(record.status),
+            }
+            from_platform = {
+                "student id": _one_line("".join(person.ids[:1])),
+                "handed in": submission.submitted.isoformat(" ", "minutes") if submission.submitted else "",
+                "days late": str(result.lateness) if result.lateness.days else "",
+                "late penalty": points(record.penalty or None),
+                "handed in with": _one_line(" & ".join(other.name for other in submission.people if other != person)),
+            }
+            rows.append(row | from_platform if downloaded else row)
+    return rows
 
 
-def _as_text(text: str) -> str:
+def as_text(text: str) -> str:
     """A spreadsheet runs a cell that starts like a formula, and some start a new cell at each semicolon."""
-    return re.sub(r'(^|;)(?=[ "]*[=+@-])', r"\1'", " ".join(text.split()))
+    return re.sub(r'(^|;)(?=[\s"]*[=+@-])', r"\1'", text.strip())
+
+
+def _one_line(text: str) -> str:
+    return as_text(" ".join(text.split()))
 
 
 def write_sheet(path: Path, rows: Sequence[dict[str, str]]) -> Path | None:
@@ -40,14 +57,10 @@ def write_sheet(path: Path, rows: Sequence[dict[str, str]]) -> Path | None:
 
     record, kept = path.with_name(".written"), None
     ours = record.read_text().split() if record.exists() else []
-    if path.exists() and _digest(path.read_bytes()) not in ours:
+    if path.exists() and digest(path.read_bytes()) not in ours:
         names = (path.with_stem(f"{path.stem}-edited-{number}") for number in count(1))
         kept = path.rename(next(name for name in names if not name.exists()))
-    if _digest(content) not in ours:
-        write_atomically(record, "\n".join([*ours, _digest(content)]).encode())
+    if digest(content) not in ours:
+        write_atomically(record, "\n".join([*ours, digest(content)]).encode())
     write_atomically(path, content)
     return kept
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()

@@ -1,17 +1,26 @@
 """Keep finished runs, so that an interrupted or repeated command runs only what is new."""
 
-import hashlib
 import json
 import os
 import sysconfig
-from dataclasses import asdict, replace
+from dataclasses import MISSING, asdict, fields
 from pathlib import Path
+from typing import Any
 
-from ..files import write_atomically
+from ..errors import SubmissionError
+from ..files import digest, write_atomically
 from .records import Accident, Job, Run
 from .runner import Runner
 
 FORMAT = 1
+
+_FIRST_FIELDS = {
+    "Job": "cells names questions data_name files seed",
+    "Cell": "place source",
+    "Limits": "cell_seconds submission_seconds memory file_size disk files threads lost_cells wall_seconds",
+    "Confinement": "files calls user",
+}
+"""These are in every run's name. A later field is only where it is not at its default, so earlier runs are found."""
 
 
 class Store:
@@ -19,28 +28,62 @@ class Store:
         self.folder, self.runner = folder, runner
         # Installing the package that a submission lacked, or raising a limit, has to run it again.
         packages = sorted(name for name in os.listdir(sysconfig.get_path("purelib")) if name.endswith("-info"))
-        self.conditions = [packages, asdict(runner.limits), asdict(runner.confinement)]
+        self.conditions = [packages, _identity(runner.limits), _identity(runner.confinement)]
         self.reused: list[Path] = []
 
     def run(self, job: Job) -> Run:
-        files = {name: hashlib.sha256(content).hexdigest() for name, content in job.files.items()}
-        identity = json.dumps([self.conditions, asdict(replace(job, files={})), files], sort_keys=True)
-        path = self.folder / f"{hashlib.sha256(identity.encode()).hexdigest()[:32]}.json"
-        if run := read_run(path):
+        identity = [self.conditions, _identity(job) | {"files": {}}, job.files]
+        path = self.folder / f"{digest(json.dumps(identity, sort_keys=True, default=_identity))[:32]}.json"
+        stored = _read(path)
+        if run := _as_run(stored):
             self.reused.append(path)
             return run
-        run = self.runner.run(job)
-        write_atomically(path, json.dumps({"format": FORMAT, **asdict(run)}).encode())
+        if "failure" in stored:
+            self.reused.append(path)
+            raise SubmissionError(stored["failure"])
+        try:
+            run = self.runner.run(job)
+        except SubmissionError as error:  # finding that out again could take minutes
+            _write(path, {"failure": str(error)})
+            raise
+        _write(path, asdict(run))
         return run
+
+
+def _identity(value: Any) -> Any:
+    if isinstance(value, bytes):
+        return digest(value)
+    first, found = _FIRST_FIELDS.get(type(value).__name__, "").split(), {}
+    for field in fields(value):
+        default = field.default if field.default_factory is MISSING else field.default_factory()
+        if field.name in first or getattr(value, field.name) != default:
+            found[field.name] = getattr(value, field.name)
+    return found
+
+
+def _write(path: Path, content: dict[str, Any]) -> None:
+    write_atomically(path, json.dumps({"format": FORMAT, **content}).encode())
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        stored = json.loads(path.read_bytes())
+        return stored if stored["format"] == FORMAT else {}
+    except (FileNotFoundError, ValueError, KeyError, TypeError):
+        return {}
+
+
+def _as_run(stored: dict[str, Any]) -> Run | None:
+    """A field that came after the run was stored has its default."""
+    try:
+        given: dict[str, Any] = {field.name: stored[field.name] for field in fields(Run) if field.name in stored}
+        given = {name: tuple(value) if isinstance(value, list) else value for name, value in given.items()}
+        given["accidents"] = tuple(Accident(**accident) for accident in stored["accidents"])
+        return Run(**given)
+    except (KeyError, TypeError):
+        return None
 
 
 def read_run(path: Path) -> Run | None:
     """None if there is no whole run in a format that this release knows. Running the job again mends that."""
-    try:
-        stored = json.loads(path.read_bytes())
-        if stored["format"] != FORMAT:
-            return None
-        accidents = tuple(Accident(**accident) for accident in stored["accidents"])
-        return Run(stored["final"], stored["checks"], accidents, tuple(stored["notes"]))
-    except (FileNotFoundError, ValueError, KeyError, TypeError):
-        return None
+    return _as_run(_read(path))

@@ -1,0 +1,64 @@
+"""Lay a person's marks over a grade."""
+
+import json
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from ..files import digest
+from ..marking.grade import TOTAL, Grade
+
+
+@dataclass(frozen=True)
+class HandMark:
+    answer: str
+    points: float | None
+    accepts: bool
+    """Whether it says `ok`: the marks stand as they are."""
+    comment: str
+    fingerprint: str
+    """Of the answer that the person saw. Empty if that can only have been the present one."""
+    place: str
+
+
+def fingerprints(grade: Grade) -> dict[str, str]:
+    """They are part of the sheets' format: the same answer must give the same one in every release."""
+    found = {}
+    for mark in grade.marks:
+        value = " ".join(mark.value.split()) if isinstance(mark.value, str) else mark.value
+        rounded = json.loads(json.dumps(value), parse_float=lambda digits: f"{float(digits):.8g}")
+        found[mark.name] = digest(json.dumps(rounded) + (mark.picture if value is None else ""))[:10]
+    return found | {TOTAL: digest(" ".join(sorted(found.values())) + (grade.failure or ""))[:10]}
+
+
+def with_hand_marks(grade: Grade, given: Sequence[HandMark], present: Mapping[str, str]) -> Grade:
+    """`present` has the fingerprints. If an answer has changed, its mark counts, flagged, until there is a new one."""
+    by_answer = defaultdict(list)
+    for mark in given:
+        if mark.answer in present:
+            by_answer[mark.answer].append(mark)
+    points, comments, disputes, conflicts, accepted = {}, {}, {}, set(), False
+    for answer, marks in by_answer.items():
+        fresh = [mark for mark in marks if mark.fingerprint in ("", present[answer])]
+        settled = any(mark.points is not None or mark.accepts for mark in fresh)
+        stale = [] if settled else [mark for mark in marks if mark not in fresh and not mark.accepts]
+        if comment := "\n".join(dict.fromkeys(mark.comment for mark in (*fresh, *stale) if mark.comment)):
+            comments[answer] = comment
+        distinct = {mark.points: mark.place for mark in (*fresh, *stale) if mark.points is not None}
+        listed = " and ".join(f"{value:g} ({place})" for value, place in distinct.items())
+        if stale:
+            what = "The submission" if answer == TOTAL else f"`{answer}`"
+            listed = listed or f"a comment ({stale[0].place})"
+            disputes[answer] = f"{what} has changed since it was given {listed}. Mark it again in its new row."
+        elif len(distinct) > 1:
+            disputes[answer] = f"The marks for `{answer}` conflict: {listed}. Clear the wrong one."
+        if len(distinct) > 1:
+            conflicts.add(answer)
+        elif distinct:
+            (points[answer],) = distinct
+        accepted |= answer == TOTAL and settled and answer not in conflicts
+    marks_now = tuple(
+        replace(mark, points=points.get(mark.name), for_staff=None) if mark.name in {*points, *conflicts} else mark
+        for mark in grade.marks
+    )
+    return replace(grade, marks=marks_now, by_hand=points, comments=comments, disputes=disputes, accepted=accepted)

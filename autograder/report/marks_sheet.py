@@ -1,0 +1,112 @@
+"""Write a new marks sheet, with a row for all that needs a person and is in no sheet yet."""
+
+import re
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from ..files import replacing
+from ..hand.folder import MarksFolder
+from ..hand.rows import ACCEPT, Code
+from ..marking.grade import TOTAL
+from .graded import Graded, Result
+from .record import Offer
+from .sheet import as_text
+
+WIDTHS = {
+    "student": 20,
+    "answer": 18,
+    "rubric": 46,
+    "their numbers": 36,
+    "their answer": 52,
+    "out of": 7,
+    "mark": 8,
+    "comment": 34,
+    "page": 7,
+    "code": 34,
+}
+MAX_TEXT = 30_000
+"""Excel takes 32,767 characters in a cell."""
+
+
+def write_marks_sheet(graded: Graded, folder: MarksFolder) -> tuple[Path, int] | None:
+    """The new sheet and its number of rows. The first is written even if it is empty, to take overrides."""
+    order = {name: index for index, name in enumerate([*graded.scheme.names, TOTAL])}
+    offers = [
+        (result, offer) for result in graded.results for offer in (*result.record.offers, *_whole(result, folder))
+    ]
+    if folder.sheets and not offers:
+        return None
+    offers.sort(key=lambda pair: order[pair[1].answer])
+    path = folder.new_sheet()
+    with replacing(path) as partial:
+        _write(partial, [_row(graded, result, offer) for result, offer in offers])
+    return path, len(offers)
+
+
+def _code(result: Result, answer: str) -> Code:
+    return Code.of(result.submission.key, answer, result.record.fingerprints[answer])
+
+
+def _whole(result: Result, folder: MarksFolder) -> list[Offer]:
+    record = result.record
+    if len(record.concerns) <= record.answers_concerns or _code(result, TOTAL) in folder.offered[result.submission.key]:
+        return []
+    return [Offer(TOTAL, " ".join(record.concerns))]
+
+
+def _row(graded: Graded, result: Result, offer: Offer) -> dict[str, Any]:
+    if offer.answer == TOTAL:
+        possible, rubric = graded.possible, "Type a total, before any late penalty"
+        rubric += "." if result.record.total is None else f", or {ACCEPT} to let the marks stand."
+    else:
+        node = graded.scheme.key.answers[offer.answer]
+        possible, rubric = node.points, re.sub(r" (?=[\d.]+ points?:)", "\n", node.rule.words if node.rule else "")
+    return {
+        "student": result.student,
+        "answer": offer.answer,
+        "rubric": f"{offer.note}\n\n{rubric}",
+        "their numbers": offer.numbers,
+        "their answer": offer.text[:MAX_TEXT] + " [The rest is on their page.]" * (len(offer.text) > MAX_TEXT),
+        "out of": round(possible, 4),
+        "page": f"../feedback/{quote(result.pages[0])}#{offer.answer}",
+        "code": str(_code(result, offer.answer)),
+    }
+
+
+def _write(path: Path, rows: list[dict[str, Any]]) -> None:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.styles import Alignment, Font, NamedStyle, PatternFill
+    from openpyxl.utils import get_column_letter
+
+    book = Workbook(write_only=True)
+    tab = book.create_sheet("Marks")
+    yellow = PatternFill("solid", fgColor="FFF6D6")
+    looks: dict[str, dict[str, Any]] = {
+        "plain": {"font": Font("Calibri", 11)},
+        "heading": {"font": Font("Calibri", 11, bold=True)},
+        "page": {"font": Font("Calibri", 11, color="1D4ED8", underline="single")},
+        "code": {"font": Font("Calibri", 9, color="808080")},
+        # As text, 1.5 does not become the first of May, and a comment may begin with a dash.
+        **{name: {"font": Font("Calibri", 11), "fill": yellow, "number_format": "@"} for name in ("mark", "comment")},
+    }
+    for name, look in looks.items():
+        book.add_named_style(NamedStyle(name, alignment=Alignment("left", "top", wrap_text=True), **look))
+    for index, width in enumerate(WIDTHS.values(), 1):
+        tab.column_dimensions[get_column_letter(index)].width = width
+    tab.freeze_panes = "B2"
+
+    def cell(value: Any, column: str) -> Any:
+        if isinstance(value, str) and column != "page":  # XML has no place for most control characters
+            value = as_text(re.sub("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]", "", value))
+        made = WriteOnlyCell(tab, "open" if column == "page" else value)
+        made.style = column if column in looks else "plain"
+        if column == "page":
+            made.hyperlink = value
+        return made
+
+    tab.append([cell(column, "heading") for column in WIDTHS])
+    for row in rows:
+        tab.append([cell(row.get(column), column) for column in WIDTHS])
+    book.save(path)

@@ -1,0 +1,44 @@
+"""Fill a page's template. Everything is escaped, and a page loads nothing from anywhere."""
+
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from ..answers.display import as_html
+from .intervals import compared
+from .values import points, rows, shown
+
+
+def render(template: str, **fields: Any) -> bytes:
+    return _templates().get_template(template).render(fields).encode(errors="replace")
+
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=PackageLoader("autograder.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    templates.filters.update(prose=_prose, typeset=_typeset, compared=compared, shown=shown, rows=rows, points=points)
+    return templates
+
+
+def _prose(text: str) -> Markup:
+    return Markup(as_html(text))
+
+
+@cache
+def _typeset(latex: str) -> Markup:
+    """Browsers set MathML themselves. Only a key's own LaTeX may come here."""
+    from latex2mathml.converter import convert
+
+    try:
+        return Markup(convert(latex, display="block"))
+    except Exception:  # its errors have no common root
+        return Markup("<pre>{}</pre>").format(latex)

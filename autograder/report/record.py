@@ -1,0 +1,129 @@
+"""The little that is kept of each grade for the class's sheets and report, so that memory stays flat."""
+
+import json
+import math
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from statistics import median
+
+from ..answers.plain import Plain
+from ..files import digest
+from ..hand.rows import Code
+from ..key.kinds import Decision
+from ..marking.grade import Grade, status
+from ..marking.records import Mark, Outcome, Scheme
+from .values import points, shown
+
+SAME = 1e-3
+"""The relative distance within which two wrong values, or two ratios, are taken for one."""
+
+
+@dataclass(frozen=True)
+class Unexplained:
+    """A wrong value that no declared mistake gives."""
+
+    answer: str
+    text: str
+    value: float | str
+    """A number, or a digest of anything else."""
+    ratio: float | None
+    """To the right value, which differs with a student's model and data."""
+
+
+@dataclass(frozen=True)
+class Offer:
+    """An answer that needs a row in a marks sheet."""
+
+    answer: str
+    text: str
+    numbers: str = ""
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Record:
+    points: Mapping[str, float | None]
+    total: float | None
+    penalty: float
+    final: bool
+    accepted: bool
+    trouble: str
+    concerns: tuple[str, ...]
+    pending: tuple[str, ...]
+    typed_id: str
+    fingerprints: Mapping[str, str]
+    mistakes: tuple[tuple[str, str, str], ...]
+    """The answer, the mistake's name and its hint."""
+    unexplained: tuple[Unexplained, ...]
+    offers: tuple[Offer, ...]
+    answers_concerns: int
+    """How many of the concerns are settled by marking an answer."""
+
+    @property
+    def status(self) -> str:
+        return status(self.trouble, self.concerns, self.pending)
+
+
+def record_of(
+    grade: Grade, scheme: Scheme, key: str, fingerprints: Mapping[str, str], offered: Collection[Code]
+) -> Record:
+    marks = {mark.name: mark for mark in grade.marks}
+    notes = {mark.name: note for mark in grade.marks if (note := grade.disputes.get(mark.name) or mark.for_staff)}
+    doubtful = {name for name, note in notes.items() if note in grade.concerns}
+    wanted = doubtful | {mark.name for mark in grade.pending}
+    return Record(
+        {mark.name: mark.points for mark in grade.marks},
+        grade.total,
+        grade.penalty,
+        grade.final,
+        grade.accepted,
+        grade.trouble,
+        tuple(grade.concerns),
+        tuple(mark.name for mark in grade.pending),
+        grade.typed_id,
+        fingerprints,
+        tuple((mark.name, mark.mistake, mark.message) for mark in grade.marks if mark.mistake),
+        tuple(_unexplained(mark) for mark in grade.marks if mark.outcome is Outcome.WRONG),
+        tuple(
+            _offer(marks[name], marks, scheme, notes.get(name, ""))
+            for name in wanted
+            if Code.of(key, name, fingerprints[name]) not in offered
+        ),
+        len({notes[name] for name in doubtful}),
+    )
+
+
+def _offer(mark: Mark, marks: Mapping[str, Mark], scheme: Scheme, note: str) -> Offer:
+    node = scheme.key.answers[mark.name]
+    decisions = [parent for parent in node.lineage if isinstance(parent.kind, Decision) and parent is not node]
+    lines = []
+    for parent in dict.fromkeys([*decisions, *(node.rule.inputs if node.rule else ())]):
+        if parent.kind and (own := marks.get(parent.name)):
+            verdict = "" if own.outcome is Outcome.CORRECT else f" ({own.outcome.value})"
+            lines.append(f"{own.name} = {'' if own.value is None else shown(own.value)[:2000]}{verdict}")
+    text = "A figure: follow the link to see it." if mark.picture else "" if mark.value is None else shown(mark.value)
+    now = "" if mark.points is None else f" It has {points(mark.points)} now."
+    return Offer(mark.name, text.strip("\n"), "\n".join(lines), f"{note}{now}".strip())
+
+
+def _unexplained(mark: Mark) -> Unexplained:
+    own, right = _numbers(mark.value if mark.aligned is None else mark.aligned), _numbers(mark.expected)
+    ratios = [a / b for a, b in zip(own, right, strict=True) if b] if len(own) == len(right) else []
+    ratio = median(ratios) if ratios and all(math.isclose(r, ratios[0], rel_tol=10 * SAME) for r in ratios) else None
+    if len(own) == 1:
+        return Unexplained(mark.name, shown(own[0]), own[0], ratio or None)
+    alike = [f"{number:.3g}" for number in own] or " ".join(shown(mark.value).casefold().split())
+    text = re.sub(r"\s+", " ", shown(mark.value)).strip()[:100]
+    return Unexplained(mark.name, text, digest(json.dumps(alike))[:12], ratio or None)
+
+
+def _numbers(value: Plain) -> list[float]:
+    match value:
+        case bool():
+            return []
+        case int() | float():
+            return [float(value)] if math.isfinite(value) else []
+        case {"values": list(items)} | list(items):
+            return [number for item in items for number in _numbers(item)]
+    return []
