@@ -8,10 +8,16 @@ import subprocess
 import sys
 import time
 import zipfile
+from dataclasses import make_dataclass
+from unittest.mock import Mock
 
 import psutil
 import pytest
 
+from autograder.errors import SubmissionError
+from autograder.run.records import Cell, Job, Limits
+from autograder.run.sandbox import Confinement
+from autograder.run.store import Store, read_run
 from helpers import ROOT, Results, autograder, command, grade, notebook, write_files
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the sandbox needs Linux")
@@ -120,7 +126,6 @@ def test_a_bundle_and_a_run_of_format_1_still_open(tmp_path):
     """These files are frozen. A later release must read them as they are."""
     from autograder.bundle import read_bundle
     from autograder.marking.submission import mark_submission
-    from autograder.run.store import read_run
 
     scheme = read_bundle(ROOT / "tests/formats/bundle-1").scheme()
     run = read_run(ROOT / "tests/formats/run-1.json")
@@ -133,6 +138,19 @@ def test_a_bundle_and_a_run_of_format_1_still_open(tmp_path):
         "reading": (None, None),
     }
     assert run.accidents[0].place == "cell 3" and scheme.digits == {"rse": 4}
+
+
+def test_a_run_keeps_its_name_when_jobs_gain_a_field_and_a_hopeless_one_is_not_repeated(tmp_path):
+    runner = Mock(limits=Limits(), confinement=Confinement(), run=Mock(side_effect=SubmissionError("It never ends.")))
+    store = Store(tmp_path, runner)
+    store.conditions[0] = []  # the installed packages
+    later = make_dataclass("Job", [("new", str, "")], bases=(Job,), frozen=True)
+    arguments = ((Cell("cell 1", "x = 1"),), ("x",), ("q",), "d.csv", {"d.csv": b"1"})
+    for job in (Job(*arguments), later(*arguments), later(*arguments, new="set")):
+        with pytest.raises(SubmissionError, match="It never ends"):
+            store.run(job)
+    assert runner.run.call_count == 2
+    assert store.reused == [tmp_path / "5d8c8725072e98666c018d095f61b4b8.json"]  # as the first release named it
 
 
 @pytest.mark.parametrize(

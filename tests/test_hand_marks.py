@@ -33,7 +33,7 @@ def test_the_sheet_offers_what_was_written_with_the_rubric_and_the_students_numb
     )
     work = notebook(
         "formula = 'np.log(price) ~ horsepower + carbody + stroke'\nregressor = 'stroke'\nregressor_effect = 12.5",
-        f"regressor_reading = '=1+1 is generated text, with <b> and \\x07 in it.'",
+        "regressor_reading = '=1+1 is generated text, with <b> and \\x07 in it.'",
         f"{WRITTEN} = 'Generated text. ' * 3000",
     )
     desk.grade(CLASS | {"=new.ipynb": work})

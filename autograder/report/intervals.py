@@ -4,11 +4,11 @@ The sketch has no scale. With one, the right ends could be worked out from the s
 """
 
 import math
-from dataclasses import dataclass
+from collections import defaultdict
+from typing import NamedTuple
 
 from ..marking.records import Mark
 
-MAX_ROWS = 8
 LOWER, UPPER, STEP = 35, 65, 8
 """Where the right interval is drawn, and how far from it an end that is off, in percent."""
 
@@ -25,37 +25,31 @@ _VERDICTS = {
 }
 
 
-@dataclass(frozen=True)
-class Sketch:
-    label: str
+class Sketch(NamedTuple):
     start: int
     end: int
     verdict: str
 
 
-def compared(mark: Mark) -> list[Sketch]:
-    """Nothing unless the answer is a table of intervals. Of many rows, those that are off come first."""
+def compared(mark: Mark) -> dict[Sketch, list[str]]:
+    """Each way in which the answer's intervals lie, with their labels. Empty if none is off, or it has none."""
+    found = defaultdict(list)
     match mark.aligned, mark.expected:
         case {"columns": ["lower", "upper"], "labels": labels, "values": own}, {"columns": [_, _], "values": right}:
-            sketches = [
-                _sketch(label, *ends, *right_ends)
-                for label, ends, right_ends in zip(labels, own, right, strict=False)
-                if all(isinstance(end, int | float) and math.isfinite(end) for end in (*ends, *right_ends))
-            ]
-            if len(sketches) > MAX_ROWS:
-                sketches.sort(key=lambda sketch: sketch.verdict == "right")
-            return sketches[:MAX_ROWS] if any(sketch.verdict != "right" for sketch in sketches) else []
-    return []
+            for label, ends, right_ends in zip(labels, own, right, strict=False):
+                if all(isinstance(end, int | float) and math.isfinite(end) for end in (*ends, *right_ends)):
+                    found[_sketch(*ends, *right_ends)].append(label)
+    return dict(found) if any(sketch.verdict != "right" for sketch in found) else {}
 
 
-def _sketch(label: str, start: float, end: float, lower: float, upper: float) -> Sketch:
+def _sketch(start: float, end: float, lower: float, upper: float) -> Sketch:
     start, end = sorted((start, end))
-    if end < lower:
-        return Sketch(label, 2, LOWER - 3, "wholly below")
-    if start > upper:
-        return Sketch(label, UPPER + 3, 98, "wholly above")
     left, right = _side(start, lower), _side(end, upper)
-    return Sketch(label, LOWER + STEP * left, UPPER + STEP * right, _VERDICTS[left, right])
+    if end < lower and right:
+        return Sketch(2, LOWER - 3, "wholly below")
+    if start > upper and left:
+        return Sketch(UPPER + 3, 98, "wholly above")
+    return Sketch(LOWER + STEP * left, UPPER + STEP * right, _VERDICTS[left, right])
 
 
 def _side(own: float, right: float) -> int:

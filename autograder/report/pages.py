@@ -39,6 +39,6 @@ def _typeset(latex: str) -> Markup:
     from latex2mathml.converter import convert
 
     try:
-        return Markup(convert(latex, display="block"))
+        return Markup(convert(latex, display="block").replace("<mi>&#x000B1;</mi>", "<mo>±</mo>"))  # for its spacing
     except Exception:  # its errors have no common root
         return Markup("<pre>{}</pre>").format(latex)

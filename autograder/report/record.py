@@ -101,7 +101,7 @@ def _offer(mark: Mark, marks: Mapping[str, Mark], scheme: Scheme, note: str) -> 
     for parent in dict.fromkeys([*decisions, *(node.rule.inputs if node.rule else ())]):
         if parent.kind and (own := marks.get(parent.name)):
             verdict = "" if own.outcome is Outcome.CORRECT else f" ({own.outcome.value})"
-            lines.append(f"{own.name} = {'' if own.value is None else shown(own.value)[:2000]}{verdict}")
+            lines.append(own.name + ("" if own.value is None else f" = {shown(own.value)[:2000]}") + verdict)
     text = "A figure: follow the link to see it." if mark.picture else "" if mark.value is None else shown(mark.value)
     now = "" if mark.points is None else f" It has {points(mark.points)} now."
     return Offer(mark.name, text.strip("\n"), "\n".join(lines), f"{note}{now}".strip())
