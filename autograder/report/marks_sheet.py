@@ -14,8 +14,8 @@ from .record import Offer
 from .sheet import as_text
 
 WIDTHS = {
-    "student": 20,
-    "answer": 18,
+    "student": 22,
+    "answer": 25,
     "rubric": 46,
     "their numbers": 36,
     "their answer": 52,
@@ -74,10 +74,19 @@ def _row(graded: Graded, result: Result, offer: Offer) -> dict[str, Any]:
     }
 
 
+def _height(row: dict[str, Any]) -> float:
+    """In points. Not every spreadsheet fits a row to its text, and none takes more than 409."""
+    lines = (
+        sum(len(line) // (WIDTHS[column] - 4) + 1 for line in row[column].strip().split("\n"))
+        for column in ("student", "rubric", "their numbers", "their answer")
+    )
+    return min(409, 15 * max(lines) + 6)
+
+
 def _write(path: Path, rows: list[dict[str, Any]]) -> None:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
-    from openpyxl.styles import Alignment, Font, NamedStyle, PatternFill
+    from openpyxl.styles import Alignment, Border, Font, NamedStyle, PatternFill, Side
     from openpyxl.utils import get_column_letter
 
     book = Workbook(write_only=True)
@@ -91,8 +100,9 @@ def _write(path: Path, rows: list[dict[str, Any]]) -> None:
         # As text, 1.5 does not become the first of May, and a comment may begin with a dash.
         **{name: {"font": Font("Calibri", 11), "fill": yellow, "number_format": "@"} for name in ("mark", "comment")},
     }
+    alignment, border = Alignment("left", "top", wrap_text=True), Border(bottom=Side("thin", "B0B7C3"))
     for name, look in looks.items():
-        book.add_named_style(NamedStyle(name, alignment=Alignment("left", "top", wrap_text=True), **look))
+        book.add_named_style(NamedStyle(name, alignment=alignment, border=border, **look))
     for index, width in enumerate(WIDTHS.values(), 1):
         tab.column_dimensions[get_column_letter(index)].width = width
     tab.freeze_panes = "B2"
@@ -107,6 +117,7 @@ def _write(path: Path, rows: list[dict[str, Any]]) -> None:
         return made
 
     tab.append([cell(column, "heading") for column in WIDTHS])
-    for row in rows:
+    for index, row in enumerate(rows, 2):
+        tab.row_dimensions[index].height = _height(row)
         tab.append([cell(row.get(column), column) for column in WIDTHS])
     book.save(path)
