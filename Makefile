@@ -2,7 +2,14 @@ PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 READY := .venv/installed
 
-.PHONY: setup demo test lint bench
+.PHONY: assignments setup demo test lint bench
+
+assignments: $(patsubst assignments/%/key.py,out/%/autograder.zip,$(wildcard assignments/*/key.py))
+
+out/%/autograder.zip: $(READY) FORCE
+	$(BIN)/autograder build $* --out out/$*
+
+FORCE:
 
 setup: $(READY)
 

@@ -10,7 +10,7 @@ from typing import Any
 _PUBLIC = {
     "errors": "AutograderError",
     "reference.fit": "Fit ols",
-    "key.comparison": "comparison",
+    "key.comparison": "comparison correlation_matrix",
     "key.declare": """
         choice choices coefficients given interval intervals model_choice names number p_value plot
         regressor_choice simulated table vector written

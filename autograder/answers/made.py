@@ -46,9 +46,9 @@ class FunctionForm(Form):
         raise Malformed(f"should be a function of `{signature}`, but it is {describe(value)}.")
 
     def flaw(self, value: list[Plain], context: Context) -> str | None:
-        form = form_from_json(self.result)
+        form, alone = form_from_json(self.result), Context(context.data)
         try:
-            if problem := form.flaw(form.read(returned(value[0]), context), context):
+            if problem := form.flaw(form.read(returned(value[0]), alone), alone):
                 raise Malformed(problem)
         except Malformed as error:
             return f"was tried on an example. Its result {error}"

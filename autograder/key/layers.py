@@ -93,13 +93,13 @@ class Segments(Layer):
 
 
 class Histogram(Layer):
-    """In any three or more bins, as counts, shares or a density."""
+    """In any three or more bins, as counts, shares or a density. `logarithmic` bins grow by a constant factor."""
 
     either_way = filled = True
     measured = (True, False)
 
-    def __init__(self, values: Any, about: str = "a histogram of the values") -> None:
-        self.places, self.about = _pairs(values, 0), about
+    def __init__(self, values: Any, about: str = "a histogram of the values", *, logarithmic: bool = False) -> None:
+        self.places, self.about, self.logarithmic = _pairs(values, 0), about, logarithmic
         self.values = np.sort(self.places[:, 0])
 
     def drawn_in(self, panel: Panel, near: Floats) -> bool:
@@ -107,7 +107,9 @@ class Histogram(Layer):
 
     def _counts(self, bars: Floats) -> bool:
         bins, which = np.unique(bars[:, :2], axis=0, return_inverse=True)  # groups may be stacked or overlaid
-        if len(bins) < 3:
+        if len(bins) < 3 or (
+            self.logarithmic and not np.allclose(bins[:, 1] * bins[0, 0], bins[:, 0] * bins[0, 1], 1e-3)
+        ):
             return False
         heights, centres = np.bincount(which.ravel(), bars[:, 2]), bins.mean(axis=1)
         pitch = np.diff(centres).min() / 2  # bars may be drawn narrower than their bins

@@ -3,6 +3,7 @@
 from collections import ChainMap
 from collections.abc import Callable, Mapping
 from functools import wraps
+from types import ModuleType
 from typing import Any
 
 import pandas as pd
@@ -13,7 +14,7 @@ from ..answers.made import FigureForm
 from ..errors import AssignmentError
 from ..formula.design import INTERCEPT
 from ..reference.fit import Fit
-from . import usual
+from . import usual, usual_tests
 from .arrays import Interval, Vector
 from .graph import Change, Node, Rule
 from .kinds import Kind, Number
@@ -38,12 +39,11 @@ class Regression(Node):
             return fit
 
         super().__init__(function.__name__, Rule(checked, function.__globals__))
-        templates = {name: node for name, node in vars(usual).items() if isinstance(node, Node)}
-        self._nodes: dict[str, Node] = {name: Node(name) for name in templates} | {"fit": self}
+        self._nodes = _copies(usual, fit=self)
+        self._tests: dict[str, dict[str, Node]] = {}
         self._tables: dict[str, Node] = {}
         """Those that are asked for row by row."""
-        for name, template in templates.items():
-            _copy(template, self._nodes[name], self._nodes)
+        _copy(usual.fit, self, self._nodes)
 
     def beta(self, term: str | None = None, *, points: float = 1) -> Node:
         """With a `term`, here and below, the answer is that term's row alone."""
@@ -103,6 +103,12 @@ class Regression(Node):
     def f_p_value(self, *, points: float = 1) -> Node:
         return self._ask("f_p_value", Number(NumberForm(0, 1), None, zero=0, slack=P_SLACK), points)
 
+    def partial_f(self, term: str, *, points: float = 1) -> Node:
+        return self._ask("partial_f", Number(NumberForm(above=0), None), points, self._test(term))
+
+    def partial_p(self, term: str, *, points: float = 1) -> Node:
+        return self._ask("f_p_value", Number(NumberForm(0, 1), None, zero=0, slack=P_SLACK), points, self._test(term))
+
     def aic(self, *, points: float = 1) -> Node:
         return self._ask("aic", Number(NumberForm(), None), points)
 
@@ -123,8 +129,11 @@ class Regression(Node):
         self._nodes[name] = Node(name, merge)
         return row
 
-    def _ask(self, name: str, kind: Kind, points: float) -> Node:
-        node = self._nodes[name]
+    def _test(self, term: str) -> dict[str, Node]:
+        return self._tests.setdefault(term, _copies(usual_tests, fit=self, term=Node("term", Rule(lambda: term, {}))))
+
+    def _ask(self, name: str, kind: Kind, points: float, nodes: Mapping[str, Node] | None = None) -> Node:
+        node = (nodes or self._nodes)[name]
         if node.kind or name in self._tables:
             raise AssignmentError(f"The key asks twice for the {name} of `{self.name}`.")
         node.kind, node.points = kind, points
@@ -147,6 +156,14 @@ def _intercept(fit: Fit, table: pd.Series) -> float:
         return table[INTERCEPT]
     means = pd.Series(fit.design.matrix.mean(axis=0), fit.design.names)
     return fit.design.response.mean() - (table * means).drop(INTERCEPT).sum()
+
+
+def _copies(module: ModuleType, **given: Node) -> dict[str, Node]:
+    templates = {name: node for name, node in vars(module).items() if isinstance(node, Node) and name not in given}
+    nodes = {name: Node(name) for name in templates} | given
+    for name, template in templates.items():
+        _copy(template, nodes[name], nodes)
+    return nodes
 
 
 def _copy(template: Node, node: Node, nodes: Mapping[str, Node]) -> None:

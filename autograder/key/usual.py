@@ -56,9 +56,7 @@ def sample_covariance_over_population_variance(fit: Fit) -> pd.Series | None:
 def fitted(fit: Fit, coef: pd.Series) -> pd.Series:
     r"""A fitted value is the model's prediction for that row: the intercept, plus each regressor times its
     coefficient. $$\hat y = X \hat\beta$$"""
-    if coef is fit.coef:
-        return fit.fitted
-    return pd.Series(fit.design.matrix @ coef.reindex(fit.design.names).fillna(0).to_numpy(), fit.design.rows)
+    return fit.fitted_with(coef)
 
 
 @fitted.mistake

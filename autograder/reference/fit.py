@@ -126,6 +126,12 @@ class Fit:
     def fitted(self) -> pd.Series:
         return pd.Series(self.design.response - self.solution.residuals, self.design.rows)
 
+    def fitted_with(self, coef: pd.Series) -> pd.Series:
+        """The fitted values that other coefficients give, such as a student's. NaN counts as 0."""
+        if coef is self.coef:
+            return self.fitted
+        return pd.Series(self.design.matrix @ coef.reindex(self.design.names).fillna(0).to_numpy(), self.design.rows)
+
     @cached_property
     def residuals(self) -> pd.Series:
         return pd.Series(self.solution.residuals, self.design.rows)
