@@ -19,8 +19,9 @@ from .tree import Entry, folder_of, walk
 CANVAS, MOODLE, BLACKBOARD, BRIGHTSPACE, GRADESCOPE = "Canvas", "Moodle", "Blackboard", "Brightspace", "Gradescope"
 
 _CANVAS = re.compile(
-    r"(?!.*_20\d\d_(?:0\d|1[012])_\d\d(?:\D|$))"  # a date in a student's own file name
-    r"(?P<head>(?:(?:LATE_)?anon_(?P<anon>[A-Za-z0-9]{5})|(?P<name>[^\s.]*?)(?:_?LATE|_late)?_(?P<id>\d+)))_"
+    r"(?P<head>(?:LATE_)?anon_(?P<anon>[A-Za-z0-9]{5})|"
+    r"(?P<name>(?:(?!_\d+_)[^\s.])*?)(?:_?LATE|_late)?_"  # Canvas keeps numbers between underscores out of a name
+    r"(?!20\d\d_(?:0\d|1[012])_\d\d(?:\D|$))(?P<id>\d+))_"  # a date is not its two numbers
     r"(?:(?P<attachment>\d+)_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
 )
 _MOODLE = re.compile(r"(?P<head>(?P<name>.+?)_(?P<id>\d*)_?assignsubmission_)(?P<plugin>[a-z]+)_?(?P<file>.*)")
