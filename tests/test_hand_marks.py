@@ -137,6 +137,33 @@ def test_a_new_key_runs_nothing_and_tells_whose_grade_changed(desk, monkeypatch)
     assert [(c.result.student, c.text) for c in desk.summary.changes] == [("blank", "2 → 5 (n_cols 1 → 4)")]
 
 
+def test_marks_keep_their_share_when_the_points_change(desk):
+    desk.save("marks.xlsx", [*marked(desk.rows(), 1.5, 3), {"student": "blank", "answer": WRITTEN, "mark": 0.6}])
+    desk.grade()
+    rebuilt(desk, (f"points=3)\ndef {WRITTEN}", f"points=5)\ndef {WRITTEN}"))
+    assert column(desk.grade(), WRITTEN) == {"007": "2.5", "Généré": "5", "blank": "1"}
+    assert f"scaled: `{WRITTEN}` from 3 to 5" in desk.summary.notices[0]
+    desk.save("marks.xlsx", [row | {"out of": 5} for row in desk.rows()])
+    assert column(desk.grade(), WRITTEN) == {"007": "1.5", "Généré": "3", "blank": "0.6"}
+
+
+def test_another_assignment_cannot_take_over_the_marks(desk):
+    desk.save("marks.xlsx", marked(desk.rows(), 2, 3))
+    original = desk.bundle
+    rebuilt(desk, ('"name": "car_prices"', '"name": "other"'), (WRITTEN, "why"))
+    with pytest.raises(AutograderError, match="has marks for car_prices, and this is other"):
+        desk.grade()
+    desk.bundle = original
+    rebuilt(desk, ('"name": "car_prices"', '"name": "copy"'))
+    assert desk.grade()["007"]["total"] == "3"
+
+
+def test_ok_is_no_mark_for_an_answer_that_has_none(desk):
+    desk.save("marks.xlsx", marked(desk.rows(), "ok", 3))
+    row = desk.grade()["007"]
+    assert row[WRITTEN] == "" and "marks.xlsx, row 2 needs points" in row["status"]
+
+
 def test_the_marks_of_a_renamed_answer_are_kept(desk):
     desk.save("marks.xlsx", marked(desk.rows(), 2, 3))
     rebuilt(desk, (WRITTEN, "why"))

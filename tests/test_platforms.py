@@ -257,6 +257,18 @@ def test_nothing_unfinished_or_excused_reaches_the_gradebook(desk):
     assert desk.filled.splitlines()[2:5] == ["A,1,a,11.76", "B,2,b,50", "C,3,c,2.94"]
 
 
+def test_what_is_under_review_reaches_the_gradebook_once_a_person_lets_it_stand(desk):
+    refused = notebook("n_rows = 174\nformula = 'price ~ horsepower + stroke + my_transform(citympg)'")
+    files = {"a.ipynb": refused, "b/one.ipynb": ONE, "b/two.ipynb": ONE.replace("174", "170"), "c.ipynb": TWO}
+    book = "Student,ID,SIS Login ID,HW (1)\nA,1,a,\nB,2,b,\nC,3,c,\n"
+    desk.grade(files, gradebook=book)
+    assert desk.filled == book.replace("c,", "c,2")
+    assert [(row["student"], row["answer"]) for row in desk.rows()] == [("a", "formula"), ("b", "total")]
+    desk.save("marks.xlsx", [row | {"mark": "ok"} for row in desk.rows()])
+    assert set(column(desk.grade(gradebook=book), "status").values()) == {"ok"}
+    assert desk.summary.filled.count == 3
+
+
 def test_the_late_policy_is_worked_out_afresh(desk):
     def total(due, percent, extension=None):
         roster = extension and f"student,extension\ng_1,{extension}\n"
@@ -296,6 +308,8 @@ def found(build, folder, *names):
     [
         (["hw_1_1001_a.ipynb", "hw_1_1002_b.ipynb"], ["hw_1_1001_a", "hw_1_1002_b"]),
         (["a_2025_10_18.ipynb", "b_2025_10_18.ipynb"], ["a_2025_10_18", "b_2025_10_18"]),
+        (["a_1_11_hw_2025_10_18T09_10_11_123456.py", "b_2_12_hw_2025_10_18.py"], ["a", "b"]),  # as Otter names exports
+        (["hw_2025_10_18T09_10_11_123456.py"], ["hw_2025_10_18T09_10_11_123456"]),
         (["a_1_2_x.ipynb", "b_1_3_x.ipynb"], ["a_1_2_x", "b_1_3_x"]),
         (["a/hw_1_2_x.ipynb", "b/hw_1_2_x.ipynb"], ["a", "b"]),
         (["hw_a_saved_2025-05-18-09-00-00_x.ipynb"], ["hw_a_saved_2025-05-18-09-00-00_x"]),

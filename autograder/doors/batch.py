@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -86,12 +86,11 @@ def grade_class(
     with _locked(out):
         memory = Memory(out / ".last.json")
         maxima = {name: scheme.points(name) for name in scheme.names} | {TOTAL: scheme.points(*scheme.names)}
-        marks = MarksFolder(out / "marks", course.submissions, maxima, memory.earlier)
+        marks = MarksFolder(out / "marks", bundle.name, course.submissions, maxima, memory.earlier)
         tasks = _tasks(course, marks, out / "feedback", show_expected)
         records, reused = _finish_all(tasks, bundle, scheme, Store(out / "runs", runner), progress)
         for index, doubt in course.id_doubts([record.typed_id for record in records]).items():
-            if not records[index].accepted:
-                records[index] = replace(records[index], concerns=(*records[index].concerns, doubt))
+            records[index] = records[index].doubted(doubt)
         results = [
             Result(task.submission, task.lateness, tuple(page.name for page in task.pages), record)
             for task, record in zip(tasks, records, strict=True)

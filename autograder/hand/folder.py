@@ -1,6 +1,7 @@
 """The `marks` folder. Every sheet in it counts, and none is ever changed, so one can stay open during a regrade."""
 
 import json
+import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -26,10 +27,15 @@ Earlier = Mapping[str, tuple[str, Mapping[str, str]]]
 
 class MarksFolder:
     def __init__(
-        self, path: Path, submissions: Sequence[Submission], maxima: Mapping[str, float], earlier: Earlier
+        self,
+        path: Path,
+        assignment: str,
+        submissions: Sequence[Submission],
+        maxima: Mapping[str, float],
+        earlier: Earlier,
     ) -> None:
         self.path, self._history = path, path / "history"
-        self._submissions, self._maxima, self._earlier = submissions, maxima, earlier
+        self._assignment, self._submissions, self._maxima, self._earlier = assignment, submissions, maxima, earlier
         self._directory = directory_of(submissions)
         self._gone = Directory((Person(name), key) for key, (name, _) in earlier.items())
         self._keys = {Code.of(key, "", "").owner: key for key in [*earlier, *(one.key for one in submissions)]}
@@ -44,6 +50,7 @@ class MarksFolder:
             if sheet.suffix.lower() in _SUFFIXES and self._history not in sheet.parents
         ]
         self._unused: list[str] = []
+        self._scaled: dict[str, None] = {}
         self._copies: dict[str, str] = {}
         for sheet in self.sheets:
             self._read(sheet)
@@ -61,6 +68,11 @@ class MarksFolder:
         self._copies_before: dict[str, str] = index.get("copies", {})
         """For each answer that had a mark, a copy of the sheet that held it."""
         self._issued: list[str] = index.get("issued", [])
+        self._maxima_then: dict[str, float] = index.get("out of", {})
+        """What those rows' answers were worth then."""
+        name, answers = index.get("assignment", (self._assignment, ()))
+        self._other = name if name != self._assignment and set(answers) != set(self._maxima) else ""
+        """The last command's assignment, unless this is the same one, or a copy of it under another name."""
 
     def _read(self, path: Path) -> None:
         sheet = replace(read_sheet(path), name=path.relative_to(self.path).as_posix())
@@ -70,18 +82,36 @@ class MarksFolder:
                 self.offered[self._keys[row.code.owner]].add(row.code)
             if row.is_blank:
                 continue
+            if self._other:
+                raise AutograderError(
+                    f"{path} has marks for {self._other}, and this is {self._assignment}. Give --out another folder."
+                )
             code = self._code(row)
             self._copies[code.owner + code.answer] = copy.name
             if (key := self._keys.get(code.owner, "")) in self.marks and row.answer in self._maxima:
-                mark = HandMark(row.answer, row.points, row.accepts, row.line["comment"], code[2], row.line.place)
-                self.marks[key].append(mark)
+                points, comment = self._points(row), row.line["comment"]
+                self.marks[key].append(HandMark(row.answer, points, row.accepts, comment, code[2], row.line.place))
             else:
                 self._unused.append(f"{row.line.place} ({row.line['student']}, {row.answer})")
         if copy.name in self._copies.values() and not copy.exists():
             write_atomically(copy, sheet.content)
 
+    def _points(self, row: Row) -> float | None:
+        """A mark keeps its share when the answer's points change."""
+        most = self._maxima[row.answer]
+        if row.code and row.code.is_for(row.answer):
+            out_of = row.out_of
+        else:  # it may be a copy of another answer's row, and state that one's points
+            out_of = most if row.out_of == most else self._maxima_then.get(_identity(row))
+        if not out_of or math.isclose(out_of, most, abs_tol=0.006):  # a spreadsheet may have rounded it
+            out_of = most
+        points = row.share_of(most, out_of)
+        if points and out_of != most:
+            self._scaled[f"`{row.answer}` from {out_of:g} to {most:g}"] = None
+        return points
+
     def _code(self, row: Row) -> Code:
-        line, name = row.line, row.line["student"].removeprefix("'")
+        line, name = row.line, row.student
         found = [self._submissions[index].key for index in self._directory.find(name)]
         owner = self._keys.get(row.code.owner) if row.code else None
         if owner in self.marks and found and owner not in found:
@@ -89,10 +119,9 @@ class MarksFolder:
                 f"its code is another student's, not {name}'s. If you copied the row, clear the code. "
                 "If you sorted only some of the columns, undo that."
             )
-        if row.code and row.code.answer == Code.of("", row.answer, "").answer:
+        if row.code and row.code.is_for(row.answer):
             return row.code
-        identity = digest(json.dumps([id_key(name), row.answer, row.points, row.accepts, line["comment"]]))[:20]
-        if identity in self._added:
+        if (identity := _identity(row)) in self._added:
             return Code(*self._added[identity])
         if row.answer not in self._maxima:
             guess = "".join(f" Is it `{close}`?" for close in get_close_matches(row.answer, self._maxima, 1))
@@ -104,7 +133,7 @@ class MarksFolder:
         # What the grader saw is what the last command found. This one may be reading a new attempt.
         code = Code.of(keys[0], row.answer, self._earlier.get(keys[0], ("", {}))[1].get(row.answer, ""))
         if code.fingerprint:
-            self._added[identity] = list(code)
+            self._added[identity], self._maxima_then[identity] = list(code), self._maxima[row.answer]
         return code
 
     def notices(self) -> list[str]:
@@ -113,6 +142,11 @@ class MarksFolder:
             notices.append(
                 f"Marks for a student or answer that is not here are kept, and not used ({len(self._unused)}): "
                 + "; ".join(self._unused[:5] + ["..."] * (len(self._unused) > 5))
+            )
+        if self._scaled:
+            notices.append(
+                f"The points have changed, so marks by hand are scaled: {', '.join(self._scaled)}. "
+                'To count a mark as it is typed, put the new points under "out of".'
             )
         if lost := [copy for answer, copy in self._copies_before.items() if answer not in self._copies]:
             notices.append(
@@ -131,4 +165,10 @@ class MarksFolder:
 
     def save(self) -> None:
         index = {"format": FORMAT, "added": self._added, "copies": self._copies, "issued": self._issued}
+        index |= {"out of": self._maxima_then, "assignment": [self._assignment, list(self._maxima)]}
         write_atomically(self._history / "index.json", json.dumps(index).encode())
+
+
+def _identity(row: Row) -> str:
+    """Stands in for the code of a row that a grader has added."""
+    return digest(json.dumps([id_key(row.student), row.answer, row.points, row.accepts, row.line["comment"]]))[:20]

@@ -37,10 +37,11 @@ def with_hand_marks(grade: Grade, given: Sequence[HandMark], present: Mapping[st
     for mark in given:
         if mark.answer in present:
             by_answer[mark.answer].append(mark)
-    points, comments, disputes, conflicts, accepted = {}, {}, {}, set(), False
+    points, comments, disputes, conflicts, seen = {}, {}, {}, set(), set()
+    unmarked = {mark.name for mark in grade.marks if mark.points is None} | ({TOTAL} if grade.failure else set())
     for answer, marks in by_answer.items():
         fresh = [mark for mark in marks if mark.fingerprint in ("", present[answer])]
-        settled = any(mark.points is not None or mark.accepts for mark in fresh)
+        settled = any(mark.points is not None or (mark.accepts and answer not in unmarked) for mark in fresh)
         stale = [] if settled else [mark for mark in marks if mark not in fresh and not mark.accepts]
         if comment := "\n".join(dict.fromkeys(mark.comment for mark in (*fresh, *stale) if mark.comment)):
             comments[answer] = comment
@@ -52,13 +53,18 @@ def with_hand_marks(grade: Grade, given: Sequence[HandMark], present: Mapping[st
             disputes[answer] = f"{what} has changed since it was given {listed}. Mark it again in its new row."
         elif len(distinct) > 1:
             disputes[answer] = f"The marks for `{answer}` conflict: {listed}. Clear the wrong one."
+        elif not settled and (place := next((mark.place for mark in fresh if mark.accepts), "")):
+            disputes[answer] = f"`{answer}` has no automatic mark to let stand, so {place} needs points."
         if len(distinct) > 1:
             conflicts.add(answer)
         elif distinct:
             (points[answer],) = distinct
-        accepted |= answer == TOTAL and settled and answer not in conflicts
+        if settled or distinct:
+            seen.add(answer)
+    given_now = dict.fromkeys(conflicts) | points
     marks_now = tuple(
-        replace(mark, points=points.get(mark.name), for_staff=None) if mark.name in {*points, *conflicts} else mark
+        replace(mark, points=given_now.get(mark.name, mark.points), for_staff=None) if mark.name in seen else mark
         for mark in grade.marks
     )
+    accepted = TOTAL in seen and TOTAL not in disputes
     return replace(grade, marks=marks_now, by_hand=points, comments=comments, disputes=disputes, accepted=accepted)

@@ -64,9 +64,9 @@ class Grade:
 
     @property
     def final(self) -> bool:
-        """Whether the total may go to a gradebook. Points that this machine may have cost wait for a person."""
+        """Whether the total may go to a gradebook. A concern holds it back, unless it cannot change the total."""
         lost = any(mark.points != mark.possible and mark.name not in self.by_hand for mark in self.marks)
-        unsure = self._mishaps and lost and not self.accepted
+        unsure = self.concerns and (lost or self.flags)
         return self.earned is not None and not (self.pending or self.disputes or unsure)
 
     @property

@@ -4,12 +4,12 @@ import json
 import math
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import median
 
 from ..answers.plain import Plain
 from ..files import digest
-from ..hand.rows import Code
+from ..hand.rows import ACCEPT, Code
 from ..key.kinds import Decision
 from ..marking.grade import Grade, status
 from ..marking.records import Mark, Outcome, Scheme
@@ -64,6 +64,10 @@ class Record:
     def status(self) -> str:
         return status(self.trouble, self.concerns, self.pending)
 
+    def doubted(self, doubt: str) -> "Record":
+        """With a doubt that only the whole class shows."""
+        return self if self.accepted else replace(self, concerns=(*self.concerns, doubt), final=False)
+
 
 def record_of(
     grade: Grade, scheme: Scheme, key: str, fingerprints: Mapping[str, str], offered: Collection[Code]
@@ -104,6 +108,8 @@ def _offer(mark: Mark, marks: Mapping[str, Mark], scheme: Scheme, note: str) -> 
             lines.append(own.name + ("" if own.value is None else f" = {shown(own.value)[:2000]}") + verdict)
     text = "A figure: follow the link to see it." if mark.picture else "" if mark.value is None else shown(mark.value)
     now = "" if mark.points is None else f" It has {points(mark.points)} now."
+    if mark.points is not None and note == mark.for_staff:
+        now += f" Type {ACCEPT} to let that stand."
     return Offer(mark.name, text.strip("\n"), "\n".join(lines), f"{note}{now}".strip())
 
 
