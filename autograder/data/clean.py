@@ -41,7 +41,7 @@ def clean_copy(table: Table, name: str, original: Path | None = None) -> bytes:
 def keeps_all_as_csv(frame: pd.DataFrame) -> bool:
     """A CSV file has no place for the order of levels, and pandas takes some labels for numbers or gaps."""
     levels = [list(column.cat.categories) for _, column in frame.select_dtypes("category").items()]
-    in_order = all(names == sorted(names) for names in levels)
+    in_order = all(names == sorted(names) == sorted(names, key=str.casefold) for names in levels)
     return in_order and not changed_columns(frame, parse_data("copy.csv", write_data(frame, "copy.csv")))
 
 

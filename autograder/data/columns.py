@@ -32,6 +32,11 @@ class Table:
     """For a column that should not enter a model as it is: the cause and the mend."""
 
 
+def is_gap(text: str) -> bool:
+    """Whether this stands for a missing value among numbers."""
+    return text in GAPS or bool(_NO_NUMBER.fullmatch(text))
+
+
 def add_cells(table: Table, cells: pd.DataFrame, separator: str, decimal: str | None) -> None:
     """Fill the table from a spreadsheet's cells, whose index is their row numbers."""
     texts = {name: _Texts(table, column) for name, column in cells.items()}
@@ -90,11 +95,11 @@ class _Texts:
     """One column's cells. Each different text is looked at once."""
 
     def __init__(self, table: Table, cells: pd.Series) -> None:
-        self.table, self.name = table, cells.name
+        self.table, self.name, cells = table, cells.name, cells.astype(object)
         self.stored = cells[[type(cell) in (int, float) and cell == cell for cell in cells]].astype(float)
         """What a workbook holds as numbers, whatever its locale shows."""
         self.cells = cells.drop(self.stored.index).fillna("").map(lambda cell: _label(cell).strip()).astype(object)
-        self.gaps = {text for text in self.cells.unique() if text in GAPS or _NO_NUMBER.fullmatch(text)}
+        self.gaps = {text for text in self.cells.unique() if is_gap(text)}
         self.words = [text for text in self.cells.unique() if text not in self.gaps]
         self.readings = readings(self.words)
         self.marks = [mark for mark in MARKS if len(self.readings[mark]) == len(self.words)]
@@ -112,6 +117,7 @@ class _Texts:
         labels = pd.concat([self.cells, self.stored.map(_label).astype(object)]).sort_index()
         labels = labels.mask(labels.isin(GAPS | gaps))
         if {text.casefold() for text in labels.dropna().unique()} <= {"true", "false"}:
+            self.table.doubts.pop(self.name, None)
             return _truths(labels.map(lambda text: text.casefold() == "true", na_action="ignore"))
         if "NA" in self.gaps and all(re.fullmatch("[A-Z]{2}", word) for word in self.words):
             self.table.doubts[self.name] = (
@@ -146,6 +152,7 @@ class _Texts:
         """The column is about to become a factor. Say so if it looks like something else."""
         numbers = max(self.readings.values(), key=len)
         count, others = len(numbers) + self.stored.nunique(), [word for word in self.words if word not in numbers]
+        spellings = {word.casefold(): word for word in reversed(self.words)}
         if self.words and all(map(_DATE.fullmatch, self.words)):
             cause = f"holds dates, such as {self._place(self.words[0])}. Add a column of years or days"
         elif count > max(len(others), MANY) and not others:
@@ -158,6 +165,8 @@ class _Texts:
             cause = f"holds numbers, but {self._place(others[0])} is not one. Correct or empty such cells"
         elif sum(bool(_WITH_UNIT.fullmatch(word)) for word in self.words) > max(len(self.words) / 2, MANY):
             cause = f"holds numbers with text or in two styles, such as {self._place(others[0])}. Leave plain numbers"
+        elif twin := next((word for word in self.words if spellings[word.casefold()] != word), None):
+            cause = f"has {self._place(twin)} and also `{spellings[twin.casefold()]}`. Spell each level in one way"
         else:
             return
         self.table.doubts[self.name] = f"`{self.name}` {cause}, or make it a factor with `C(...)`."

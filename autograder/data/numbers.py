@@ -7,7 +7,7 @@ MARKS = {".": "decimal point", ",": "decimal comma"}
 
 _SYMBOL = r"[$€£¥₹%]|CHF|EUR|USD|GBP"
 _DRESSED = re.compile(rf"([-+]?) ?({_SYMBOL})? ?([-+]?)(.*?) ?({_SYMBOL})?", re.DOTALL)
-_TYPOGRAPHY = str.maketrans({"−": "-", "–": "-", "\xa0": " ", "\u202f": " ", "\u2009": " ", "’": "'"})
+_TYPOGRAPHY = str.maketrans("−–－\xa0\u202f\u2009’．，０１２３４５６７８９", "---   '.,0123456789")
 _BARE = {
     mark: re.compile(
         rf"(?=[{mark}]?[0-9])(?:[0-9]*|[1-9][0-9]{{0,2}}([{other} '])(?:[0-9]{{2,3}}\1)*[0-9]{{3}})"

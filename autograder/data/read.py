@@ -4,6 +4,7 @@ import re
 import unicodedata
 import warnings
 from collections import Counter
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ import pandas as pd
 
 from ..errors import AssignmentError
 from ..spreadsheet import Cell, Sheet, read_sheet, text
-from .columns import GAPS, Table, add_cells, add_frame
+from .columns import GAPS, Table, add_cells, add_frame, is_gap
 from .numbers import MARKS, number
 
 CLEAN_SUFFIX = {
@@ -74,6 +75,9 @@ def _cells(table: Table, sheet: Sheet) -> pd.DataFrame:
         table.notes.append(f"The column names are in row {top}. What stands above them was left out.")
     header = rows[top]
     body = {place: row for place, row in rows.items() if place > top and row != header}
+    if _is_units(*islice(body.values(), 2)):
+        table.notes.append(f"Row {min(body)} holds units, and was left out.")
+        del body[min(body)]
     while body and _is_footer(body[last := next(reversed(body))], body, apart=last - 1 not in rows):
         table.notes.append(f"Row {last} (`{next(filter(None, map(text, body.pop(last))))[:40]}`) was left out.")
     cells = pd.DataFrame(list(body.values()), list(body), range(len(header)), dtype=object)
@@ -124,20 +128,29 @@ def _header_row(table: Table, rows: dict[int, list[Cell]]) -> int:
     return top
 
 
+def _is_units(*rows: list[Cell]) -> bool:
+    """Whether the first of two rows has no number, and a word above one of the second's."""
+    if len(rows) < 2 or any(map(_is_number, rows[0])):
+        return False
+    return any(_is_number(below) and not is_gap(text(cell)) for cell, below in zip(*rows, strict=True))
+
+
 def _is_footer(row: list[Cell], body: dict[int, list[Cell]], apart: bool) -> bool:
     """A row of totals, or a note such as the source."""
     first = next(filter(None, map(text, row)))
     if _TOTAL.fullmatch(first):
         return sum(first in map(text, other) for other in body.values()) == 1
-    return _width(row) == 1 < _width(next(iter(body.values()))) and not _is_number(first) and (apart or " " in first)
+    return (
+        _width(row) == 1 < _width(next(iter(body.values())))
+        and not _is_number(first)
+        and (apart or not first.isalnum())
+    )
 
 
 def _names(table: Table, header: list[Any]) -> list[str]:
     """Python reads an accent in a name in its composed form alone. A column with no name gets pandas' name."""
-    names = [
-        unicodedata.normalize("NFC", " ".join(text(name).split())) or f"Unnamed: {index}"
-        for index, name in enumerate(header)
-    ]
+    tidy = [re.sub(r"^'(.*)'$", r"\1", " ".join(text(name).split())) for name in header]
+    names = [unicodedata.normalize("NFC", name) or f"Unnamed: {index}" for index, name in enumerate(tidy)]
     seen: Counter[str] = Counter()
     for index, name in enumerate(list(names)):
         if seen[name]:
