@@ -1,20 +1,25 @@
 """The bundle, `autograder.zip`: all that grading an assignment takes, and no solution."""
 
 import json
-import tempfile
 import zipfile
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
-from .datafile import read_data
+import pandas as pd
+
+from .datafile import parse_data
 from .errors import AssignmentError
 from .key.load import load_key
 from .marking.records import Question, Scheme
 from .run.records import Call, Cell, Job
+from .variants import Variants
 
-FORMAT = 1
+FORMATS = (1, 2)
+"""The second adds variants. A bundle without them keeps the first, which earlier releases can open."""
+CACHED_ENTRIES = 5_000_000
+"""Of the data sets that stay read between submissions: some 40 MB of numbers."""
 PAYLOAD = "files/_autograder"
 """Otter's own tools carry along only what is under `files/`."""
 FOLDER = f"{PAYLOAD}/assignment"
@@ -32,6 +37,8 @@ class Bundle:
     digits: Mapping[str, int] = field(default_factory=dict)
     practice: bool = False
     """Whether Gradescope shows marks and hints at once."""
+    variants: Variants | None = None
+    """With them, `data` is the first."""
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -39,17 +46,32 @@ class Bundle:
 
     def scheme(self) -> Scheme:
         key = load_key(self.key_source)
-        if unknown := [name for name in self.names if name not in key.answers]:
-            raise AssignmentError(f"The handout asks for {_listed(unknown)}, which the key does not declare.")
-        if unasked := [name for name in key.answers if name not in self.names]:
-            raise AssignmentError(f"The key declares {_listed(unasked)}, but the handout has no `{unasked[0]} = ...`.")
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, self.data_name)
-            path.write_bytes(self.data)
-            return Scheme(key, read_data(path), self.questions, self.digits, self.seed)
+        if odd := set(self.names) ^ set(key.answers):
+            raise AssignmentError(f"The bundle's key and questions differ in `{min(odd)}`. Build it again.")
+        return Scheme(key, parse_data(self.data_name, self.data), self.questions, self.digits, self.seed)
 
-    def job(self, cells: tuple[Cell, ...], files: Mapping[str, bytes] | None = None) -> Job:
-        files = {self.data_name: self.data} | {n: c for n, c in (files or {}).items() if n != self.data_name}
+    def data_sets(self) -> list[bytes]:
+        return [self.variants.data(n + 1) for n in range(self.variants.count)] if self.variants else [self.data]
+
+    def scheme_of(self, number: int, scheme: Scheme) -> Scheme:
+        """This bundle's scheme, on one of its variants."""
+        return replace(scheme, data=self._read_variant(number))
+
+    @cached_property
+    def _read_variant(self) -> Callable[[int], pd.DataFrame]:
+        def read(number: int) -> pd.DataFrame:
+            assert self.variants
+            return parse_data(self.data_name, self.variants.data(number))
+
+        return lru_cache(CACHED_ENTRIES // int(read(1).size))(read)
+
+    def is_data(self, path: str) -> bool:
+        return path.rpartition("/")[2].casefold() == self.data_name.casefold()
+
+    def job(self, cells: tuple[Cell, ...], files: Mapping[str, bytes] | None = None, data: bytes | None = None) -> Job:
+        """Any copy of the data among the student's files holds the official `data` instead."""
+        files = {self.data_name: b"", **(files or {})}
+        files = {name: (data or self.data) if self.is_data(name) else content for name, content in files.items()}
         return replace(self._empty_job, cells=cells, files=files)
 
     @cached_property
@@ -75,12 +97,14 @@ class Bundle:
         return Job((), self.names, questions, self.data_name, {}, self.seed, tuple(calls), bulky)
 
     def files(self) -> dict[str, bytes]:
-        manifest = {name: value for name, value in asdict(self).items() if name not in ("key_source", "data")}
-        return {
-            f"{FOLDER}/manifest.json": json.dumps({"format": FORMAT, **manifest}, indent=1).encode(),
-            f"{FOLDER}/key.py": self.key_source.encode(),
-            f"{FOLDER}/{self.data_name}": self.data,
-        }
+        apart = ("key_source", "data", "variants")
+        manifest = {name: value for name, value in asdict(replace(self, variants=None)).items() if name not in apart}
+        files = {"key.py": self.key_source.encode(), self.data_name: self.data}
+        if self.variants:
+            files = {"key.py": files["key.py"], "variants.zip": self.variants.archive}
+            manifest["telltales"] = self.variants.telltales
+        files["manifest.json"] = json.dumps({"format": 2 if self.variants else 1, **manifest}, indent=1).encode()
+        return {f"{FOLDER}/{name}": content for name, content in files.items()}
 
 
 def read_bundle(path: Path) -> Bundle:
@@ -97,11 +121,9 @@ def read_bundle(path: Path) -> Bundle:
 
 def _parse(read: Callable[[str], bytes]) -> Bundle:
     manifest = json.loads(read("manifest.json"))
-    if (version := manifest.pop("format")) != FORMAT:
+    if (version := manifest.pop("format")) not in FORMATS:
         raise AssignmentError(f"The bundle has format {version}, from a later release. Upgrade regression-autograder.")
     questions = tuple(Question(q["name"], q["title"], tuple(q["answers"])) for q in manifest.pop("questions"))
-    return Bundle(key_source=read("key.py").decode(), data=read(manifest["data_name"]), questions=questions, **manifest)
-
-
-def _listed(names: list[str]) -> str:
-    return ", ".join(f"`{name}`" for name in names)
+    variants = Variants(read("variants.zip"), manifest.pop("telltales")) if version == 2 else None
+    data = variants.data(1) if variants else read(manifest["data_name"])
+    return Bundle(key_source=read("key.py").decode(), data=data, questions=questions, variants=variants, **manifest)

@@ -2,35 +2,68 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 
 from .bundle import Bundle
 from .collect.students import Submission
-from .collect.work import choose_work
+from .collect.work import Work, choose_work
 from .errors import SandboxError, SubmissionError
 from .marking.grade import Grade
 from .marking.records import Mark, Outcome, Scheme
 from .marking.submission import mark_submission
 from .run.records import Job, Run
+from .variants import guess_id, ids_used, watching_ids
+
+RunJob = Callable[[Job], Run]
 
 
-def grade_submission(submission: Submission, bundle: Bundle, scheme: Scheme, run_job: Callable[[Job], Run]) -> Grade:
+def grade_submission(submission: Submission, bundle: Bundle, scheme: Scheme, run_job: RunJob) -> Grade:
     """Whatever is wrong with this one submission ends up in its grade. Only a fault of the machine is raised."""
-    student, possible = submission.student, scheme.points(*scheme.names)
+    blank = Grade(submission.student, scheme.points(*scheme.names))
     try:
         work = choose_work(submission.entry, bundle)
+        blank_for_work = replace(blank, file=work.file, doubts=work.doubts)
+        if bundle.variants:
+            return _on_own_data(blank_for_work, work, bundle, scheme, run_job)
         job = bundle.job(work.cells, work.beside)
-        run = run_job(job)
-        marks = _with_pictures(mark_submission(scheme, run.final, run.checks), scheme, job, run_job)
+        return _marked(blank_for_work, job, run_job(job), scheme, run_job)
     except SubmissionError as error:
-        return Grade(student, possible, failure=str(error))
+        return replace(blank, failure=str(error))
     except (OSError, SandboxError):
         raise
     except Exception as error:
-        return Grade(student, possible, failure=f"{type(error).__name__}: {error}", our_fault=True)
-    return Grade(student, possible, tuple(marks), work.file, run, work.doubts)
+        return replace(blank, failure=f"{type(error).__name__}: {error}", our_fault=True)
 
 
-def _with_pictures(marks: list[Mark], scheme: Scheme, job: Job, run_job: Callable[[Job], Run]) -> list[Mark]:
+def _marked(blank: Grade, job: Job, run: Run, scheme: Scheme, run_job: RunJob) -> Grade:
+    marks = _with_pictures(mark_submission(scheme, run.final, run.checks), scheme, job, run_job)
+    return replace(blank, marks=tuple(marks), run=run)
+
+
+def _on_own_data(blank: Grade, work: Work, bundle: Bundle, scheme: Scheme, run_job: RunJob) -> Grade:
+    """The id is guessed from the text, and only a run tells it for sure. A wrong guess costs a second run."""
+    variants = bundle.variants
+    assert variants
+    copy = next((content for name, content in work.beside.items() if bundle.is_data(name)), None)
+
+    @cache
+    def run_on(number: int) -> tuple[Job, Run]:
+        job = watching_ids(bundle.job(work.cells, work.beside, variants.data(number)))
+        return job, run_job(job)
+
+    guess = guess_id(work.cells)
+    ids = ids_used(run_on(variants.number_of(guess, copy))[1]) or [guess]
+    grades = []
+    for typed_id in reversed(ids):  # of equal totals, the last id's counts
+        number = variants.number_of(typed_id, copy)
+        grade = _marked(blank, *run_on(number), bundle.scheme_of(number, scheme), run_job)
+        marks = variants.with_origin_noted(grade.marks, number)
+        doubts = variants.doubts(work.cells, ids, typed_id, number)
+        grades.append(replace(grade, marks=marks, doubts=(*grade.doubts, *doubts), typed_id=typed_id))
+    return max(grades, key=lambda grade: grade.total or 0)
+
+
+def _with_pictures(marks: list[Mark], scheme: Scheme, job: Job, run_job: RunJob) -> list[Mark]:
     """Rendering takes longer than all the rest, so it takes a second run, and only if a person has to look."""
     unclear = tuple(m.name for m in marks if m.outcome is Outcome.WRITTEN and not scheme.is_written(m.name))
     if not unclear:

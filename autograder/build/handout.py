@@ -13,6 +13,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from ..collect.work import STUB
 from ..errors import AssignmentError
 from ..marking.records import Question, Scheme
+from ..variants import Variants
+from .places import Places
 from .sources import read_text, template
 
 _CHECK = re.compile(r"""^grader\.check\(\s*["']([^"']*)["']\s*\)""", re.MULTILINE)
@@ -24,6 +26,7 @@ class Handout:
     title: str
     cells: list[Any]
     questions: tuple[Question, ...]
+    places: Places
 
 
 def read_notebook(path: Path, form: str) -> list[Any]:
@@ -37,7 +40,7 @@ def read_notebook(path: Path, form: str) -> list[Any]:
 
 def read_handout(path: Path, name: str) -> Handout:
     """A question is the `name = ...` stubs that come before a `grader.check`."""
-    cells = read_notebook(path, path.suffix[1:])
+    cells, places = read_notebook(path, path.suffix[1:]), Places(path)
     headings: list[str] = []
     questions: list[Question] = []
     stubs: list[str] = []
@@ -48,34 +51,51 @@ def read_handout(path: Path, name: str) -> Handout:
         stubs += STUB.findall(cell.source)
         for check in _CHECK.findall(cell.source):
             if not re.fullmatch(r"\w[\w-]*", check) or check in (question.name for question in questions):
-                raise AssignmentError(f'{path.name}: the question name "{check}" is not one word, or is used twice.')
+                raise AssignmentError(
+                    f'{places.of_check(check, last=True)}: the question name "{check}" is not one word, or is used '
+                    f'twice. Give it a name of its own, such as "q{len(questions) + 1}".'
+                )
             if not stubs:
-                raise AssignmentError(f'{path.name}: no `name = ...` comes before `grader.check("{check}")`.')
+                raise AssignmentError(
+                    f'{places.of_check(check)}: no `name = ...` comes before `grader.check("{check}")`. '
+                    "Put one, unindented and on a line of its own, in a `python` fence above it."
+                )
             questions.append(Question(check, headings[-1] if headings else check, tuple(stubs)))
             stubs = []
     if stubs or not questions:
-        last = f"`{stubs[0]} = ...`" if stubs else "any `name = ...`"
-        raise AssignmentError(f'{path.name}: no `grader.check("...")` comes after {last}.')
+        place, last = (places.of_stub(stubs[0]), stubs[0]) if stubs else (path.name, "name")
+        raise AssignmentError(
+            f'{place}: no `grader.check("...")` comes after `{last} = ...`. '
+            f'Close the question with `grader.check("q{len(questions) + 1}")` in a `python` fence.'
+        )
     names = [name for question in questions for name in question.answers]
     if twice := [name for name in names if names.count(name) > 1]:
-        raise AssignmentError(f"{path.name} asks twice for `{twice[0]}`. Give each answer a name of its own.")
-    return Handout(headings[0] if headings else name, cells, tuple(questions))
+        raise AssignmentError(
+            f"{places.of_stub(twice[0], last=True)}: the handout asks twice for `{twice[0]}`. "
+            "Give each answer a name of its own."
+        )
+    return Handout(headings[0] if headings else name, cells, tuple(questions), places)
 
 
-def student_notebook(handout: Handout, scheme: Scheme) -> bytes:
+def student_notebook(handout: Handout, scheme: Scheme, variants: Variants | None = None) -> bytes:
     """The handout, with Otter's set-up, each question's points and the cell that hands in."""
     questions = {question.name: question for question in scheme.questions}
     cells = []
     for cell in handout.cells:
         checks = _CHECK.findall(cell.source) if cell.cell_type == "code" else []
         cells += [*(new_markdown_cell(_terms(questions[check], scheme)) for check in checks), cell]
-    cells.insert(
-        next(i for i, cell in enumerate(cells) if cell.cell_type == "code"),
-        new_code_cell(template("setup_cell.txt").strip()),
-    )
+    first = next(i for i, cell in enumerate(cells) if cell.cell_type == "code")
+    cells[first:first] = [new_code_cell(template("setup_cell.txt").strip()), *id_cells(variants, "...")]
     return notebook_bytes(
         [*cells, new_markdown_cell(template("hand_in.md").strip()), new_code_cell(template("export_cell.txt").strip())]
     )
+
+
+def id_cells(variants: Variants | None, student_id: str) -> list[Any]:
+    if not variants:
+        return []
+    code = template("id_cell.txt", student_id=student_id, edition=variants.edition)
+    return [new_markdown_cell(template("your_data.md").strip()), new_code_cell(code.strip())]
 
 
 def _terms(question: Question, scheme: Scheme) -> str:

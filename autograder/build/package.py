@@ -37,7 +37,7 @@ def otter_files(extra_requirements: list[str]) -> dict[str, bytes]:
     code = {
         f"{PAYLOAD}/autograder/{path.relative_to(PACKAGE).as_posix()}": path.read_bytes()
         for path in PACKAGE.rglob("*.py")
-        if path.relative_to(PACKAGE).parts[0] not in ("shipped", "build", "data")
+        if path.relative_to(PACKAGE).parts[0] not in ("shipped", "build", "data", "new", "testing.py")
     }
     return {name: text.encode() for name, text in scripts.items()} | code
 

@@ -29,20 +29,22 @@ class Sources:
     requirements: list[str]
     """Packages that the assignment needs besides the usual ones."""
 
+    @property
+    def is_shipped(self) -> bool:
+        return self.key.parent.parent == SHIPPED / "assignments"
+
 
 def find_sources(assignment: str) -> Sources:
     """`assignment` is a folder or a shipped assignment's name."""
     folder = Path(assignment).resolve()
-    shipped = sorted(path.parent.name for path in SHIPPED.glob("assignments/*/key.py"))
+    shipped = [path.name for path in _shipped_folders()]
     # An earlier `--out car_prices` must not hide the assignment of that name.
     if assignment in shipped and not any([*folder.glob("key.py"), *folder.glob("handout.*")]):
         folder = SHIPPED / "assignments" / assignment
     if not folder.is_dir():
         raise AssignmentError(f"{assignment} is neither a folder nor a shipped assignment ({', '.join(shipped)}).")
     name, course = folder.name, folder.parent.parent
-    files = sorted(path for path in folder.iterdir() if not path.name.startswith((".", "~$")))
-    own_data = [path for path in files if path.suffix.lower() in SUFFIXES or path.name == SIMULATOR]
-    own_data = own_data or [path for path in files if path.suffix.lower() in CLEAN_SUFFIX]
+    own_data = data_sources(folder, clean=True) or data_sources(folder, clean=False)
     if len(own_data) > 1:
         raise AssignmentError(
             f"{folder} has several sources of data ({', '.join(p.name for p in own_data)}). Keep one."
@@ -58,6 +60,22 @@ def find_sources(assignment: str) -> Sources:
         _first(folder, f"data file and no {SIMULATOR}", [*own_data, *shared_data]),
         [line for line in map(str.strip, lines) if line and not line.startswith("#")],
     )
+
+
+def find_shipped() -> list[Sources]:
+    return [find_sources(str(folder)) for folder in _shipped_folders()]
+
+
+def _shipped_folders() -> list[Path]:
+    return sorted(path.parent for path in SHIPPED.glob("assignments/*/key.py"))
+
+
+def data_sources(folder: Path, *, clean: bool) -> list[Path]:
+    """A simulator or a file in a format that students get comes first: a workbook may lie beside its clean copy."""
+    files = sorted(path for path in folder.glob("*") if not path.name.startswith((".", "~$")))
+    return [
+        path for path in files if path.suffix.lower() in (SUFFIXES if clean else CLEAN_SUFFIX) or path.name == SIMULATOR
+    ]
 
 
 def _first(folder: Path, what: str, candidates: list[Path]) -> Path:

@@ -1,89 +1,212 @@
 """A build, step by step. Nothing is written until every check has passed."""
 
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from ..bundle import Bundle
+from ..bundle import Bundle, read_bundle
 from ..collect.cells import read_cells
+from ..data.columns import Table
+from ..errors import AssignmentError
 from ..files import write_atomically, zip_bytes
+from ..key.graph import Change, Evaluator, World
+from ..key.load import load_key
 from ..marking.records import Scheme
+from ..my_data import ARCHIVE
 from ..run import sandbox
-from ..run.records import Limits, Run
+from ..run.records import MB, Limits, Run
 from ..run.runner import Runner
-from .handout import notebook_bytes, read_handout, read_notebook, student_notebook
+from ..variants import ID, MODULE, Variants, telltales
+from .draws import Draws
+from .flaws import edges
+from .handout import id_cells, notebook_bytes, read_handout, read_notebook, student_notebook
 from .mistakes import survey_mistakes
 from .package import otter_files
-from .sources import find_sources, read_text
+from .places import Places
+from .sources import Sources, find_sources, read_text
 from .student import student_files
 from .supply import Supply
-from .verify import verify_handout, verify_public_checks, verify_solution
+from .verify import (
+    verify_factors,
+    verify_handout,
+    verify_handout_runs,
+    verify_names,
+    verify_public_checks,
+    verify_solution,
+)
+
+MAX_ARCHIVE = 50 * MB
+"""Students download all data sets, and some hand their whole folder in."""
+
+Show = Callable[[Table], None] | None
 
 
 @dataclass(frozen=True)
+class Options:
+    data: Path | None = None
+    seed: int = 0
+    practice: bool = False
+    variants: int = 0
+    decimal: str | None = None
+
+
+@dataclass
 class Built:
-    name: str
+    bundle: Bundle
     scheme: Scheme
-    mistakes: int
-    notices: list[str]
+    mistakes: int = 0
+    redrawn: int = 0
+    notices: list[str] = field(default_factory=list)
 
 
-def build(assignment: str, out: Path, *, data: Path | None = None, seed: int = 0, practice: bool = False) -> Built:
+def build(
+    assignment: str,
+    out: Path,
+    *,
+    data: Path | None = None,
+    seed: int = 0,
+    practice: bool = False,
+    variants: int = 0,
+    decimal: str | None = None,
+    show: Show = None,
+) -> Built:
+    """`show` gets the instructor's data as it was read, before anything can go wrong with it."""
     sources = find_sources(assignment)
-    confinement = sandbox.Confinement() if sandbox.unavailable() else sandbox.required()  # the code is the author's own
-    with Runner(2, Limits(), confinement, hidden=[sources.key, out]) as runner:
-        runner.launcher()  # it warms up while the sources are read
-        handout = read_handout(sources.handout, sources.name)
-        key = read_text(sources.key)
-        code = [key, read_text(sources.solution), *(c.source for c in handout.cells if c.cell_type == "code")]
-        supply = Supply(sources, "\n".join(code), data, seed, None)
-        bundle = Bundle(
-            sources.name, handout.title, key, supply.name, supply.content, handout.questions, seed, practice=practice
-        )
-        scheme = bundle.scheme()
-        programs = {
-            sources.solution.name: sources.solution.read_bytes(),
-            "handout.ipynb": student_notebook(handout, scheme),
-        }
-        solved, untouched = _run(runner, bundle, programs)
-
-    decisions = verify_solution(scheme, solved, sources.solution.name)
-    survey = survey_mistakes(scheme, decisions)
-    bundle, scheme = replace(bundle, digits=survey.digits), replace(scheme, digits=survey.digits)
-    if survey.digits:  # the solution may round too
-        verify_solution(scheme, solved, sources.solution.name)
-    verify_handout(scheme, untouched, sources.handout.name)
-    verify_public_checks(scheme, solved, sources.solution.name)
-
-    student = student_files(handout, bundle, scheme, sources.requirements)
-    checks = {name: content for name, content in student.items() if name.startswith("tests/")}
+    built = verify(sources, Options(data, seed, practice, variants, decimal), out, show)
+    bundle = built.bundle
+    student = student_files(read_handout(sources.handout, sources.name), bundle, built.scheme, sources.requirements)
+    checks = {name: content for name, content in student.items() if name.startswith("tests/") and name != ARCHIVE}
+    solution = [*id_cells(bundle.variants, '"solution"'), *read_notebook(sources.solution, "py:percent")]
     outputs = {
         **{f"student/{name}": content for name, content in student.items()},
         "student.zip": zip_bytes(student),
-        "solution.ipynb": notebook_bytes(read_notebook(sources.solution, "py:percent")),
+        "solution.ipynb": notebook_bytes(solution),
         "autograder.zip": zip_bytes(bundle.files() | checks | otter_files(sources.requirements)),
     }
-    _write(out, outputs)
-    return Built(
-        sources.name,
-        scheme,
-        len({(m.node, m.rule.name) for m in survey.told}),
-        [*supply.table.notes, *supply.doubts, *survey.notices],
-    )
-
-
-def _run(runner: Runner, bundle: Bundle, programs: dict[str, bytes]) -> list[Run]:
-    jobs = [bundle.job(read_cells(name, content)) for name, content in programs.items()]
-    pool = ThreadPoolExecutor(len(jobs))
-    try:
-        return list(pool.map(runner.run, jobs))
-    finally:
-        pool.shutdown(wait=False)
-
-
-def _write(out: Path, outputs: dict[str, bytes]) -> None:
+    stale = [out / "student" / name for name in (bundle.data_name, MODULE, ARCHIVE) if name not in student]
     for old in out.glob("student/tests/*.py"):  # the check of a question that is gone would still be run
-        if old.read_bytes().startswith(b'"""The public check of'):
-            old.unlink()
+        stale += [old] * old.read_bytes().startswith(b'"""The public check of')
+    for path in stale:
+        path.unlink(missing_ok=True)
     for name, content in outputs.items():
         write_atomically(out / name, content)
+    return built
+
+
+def verify(sources: Sources, options: Options, out: Path | None, show: Show = None) -> Built:
+    """All of a build but the writing."""
+    confinement = sandbox.Confinement() if sandbox.unavailable() else sandbox.required()  # the code is the author's own
+    with ExitStack() as stack:
+        pool = ThreadPoolExecutor(2)
+        stack.callback(pool.shutdown, cancel_futures=True)
+        runner = stack.enter_context(Runner(2, Limits(), confinement, hidden=[sources.key, *filter(None, [out])]))
+        runner.launcher()  # it warms up while the sources are read
+        verifier = _Verifier(sources, options, runner, pool, show)
+        earlier = _earlier_data(out, sources.name)
+        built = verifier.run(earlier if len(earlier) == max(options.variants, 1) else [])
+    if earlier and earlier != built.bundle.data_sets():
+        built.notices.append(f"The data is not that of the last build in {out}. Students need the new student.zip.")
+    return built
+
+
+def _earlier_data(out: Path | None, name: str) -> list[bytes]:
+    with suppress(AssignmentError):
+        if out and (bundle := read_bundle(out / "autograder.zip")).name == name:
+            return bundle.data_sets()
+    return []
+
+
+class _Verifier:
+    def __init__(
+        self,
+        sources: Sources,
+        options: Options,
+        runner: Runner,
+        pool: ThreadPoolExecutor,
+        show: Show,
+    ) -> None:
+        self.sources, self.count, self.runner, self.pool = sources, options.variants, runner, pool
+        self.handout = handout = read_handout(sources.handout, sources.name)
+        key = read_text(sources.key)
+        verify_names(handout, load_key(key), key)
+        code = [key, read_text(sources.solution), *(c.source for c in handout.cells if c.cell_type == "code")]
+        self.supply = supply = Supply(sources, "\n".join(code), options.data, options.seed, options.decimal)
+        if show and (options.data or not sources.is_shipped):
+            show(supply.table)
+        bundle = Bundle(sources.name, handout.title, key, supply.name, supply.content, handout.questions)
+        self.bundle = replace(bundle, seed=options.seed, practice=options.practice)
+        self.solution = read_cells(sources.solution.name, sources.solution.read_bytes())
+        if self.count and ID in self.bundle.names:
+            raise AssignmentError(f"{handout.places.of_stub(ID)}: with variants, the build asks for `{ID}`. Rename it.")
+
+    def run(self, earlier: Sequence[bytes]) -> Built:
+        """The checks on the whole file, or on the first draw, come first: most faults show on any data."""
+        bundle, scheme = self.bundle, self.bundle.scheme()
+        cells = read_cells("handout.ipynb", student_notebook(self.handout, scheme))
+        untouched, solved = self.pool.map(self.runner.run, [bundle.job(cells), bundle.job(self.solution)])
+        decisions = self._verify_solution(scheme, solved)
+        verify_factors(scheme, decisions, self.supply.table)
+        verify_handout_runs(cells, untouched, self.handout.places, bundle.data_name)
+        verify_handout(scheme, untouched, self.handout.places)
+        if not (self.count or self.supply.simulator):
+            built = self._plain(bundle, scheme, solved, decisions)
+            built.notices += [f"On this data, {edge}." for edge in edges(scheme, decisions, Evaluator(scheme.data))]
+            return built
+        draws = Draws(self.supply, scheme, decisions, self.count, earlier)
+        if self.count:
+            built = self._variants(draws, untouched)
+        else:
+            (draw,) = draws
+            if draw.content != bundle.data:
+                bundle = replace(bundle, data=draw.content)
+                solved = self.runner.run(bundle.job(self.solution))
+                decisions = self._verify_solution(draw.scheme, solved)
+            built = self._plain(bundle, draw.scheme, solved, decisions)
+        return replace(built, redrawn=draws.redrawn, notices=built.notices + draws.notices)
+
+    def _plain(self, bundle: Bundle, scheme: Scheme, solved: Run, decisions: World) -> Built:
+        survey = survey_mistakes(scheme, decisions)
+        scheme = replace(scheme, digits=survey.digits)
+        if survey.digits:  # the solution may round too
+            self._verify_solution(scheme, solved)
+        return Built(replace(bundle, digits=survey.digits), scheme, _count(survey.told), notices=survey.notices)
+
+    def _variants(self, draws: Draws, untouched: Run) -> Built:
+        """The solution runs on each draw while the next is picked."""
+        files, runs, size = {}, [], 0
+        for number, draw in enumerate(draws, 1):
+            files[f"{number}/{self.bundle.data_name}"] = draw.content
+            size = size or len(zip_bytes(files)) * self.count
+            if size > MAX_ARCHIVE:
+                raise AssignmentError(
+                    f"{self.count} data sets would take {size // MB} MB, past the limit of {MAX_ARCHIVE // MB} MB. "
+                    "Use fewer variants, rows or columns."
+                )
+            job = self.bundle.job(self.solution, data=draw.content)
+            runs.append((draw.scheme, self.pool.submit(self.runner.run, job)))
+        numbers = []
+        for number, (scheme, run) in enumerate(runs, 1):
+            try:
+                self._verify_solution(scheme, run.result())
+                verify_handout(scheme, untouched, self.handout.places)
+            except AssignmentError as error:
+                advice = "With variants, the solution has to compute every number and choice from the data."
+                raise AssignmentError(f"In data set {number}: {error}\n{advice}") from error
+            numbers.append(telltales(run.result()))
+        first, digits = runs[0][0], draws.scheme.digits
+        variants = Variants(zip_bytes(files), numbers)
+        bundle = replace(self.bundle, data=variants.data(1), digits=digits, variants=variants)
+        asked = [f"The handout asks for `{name}` to {count} significant digits." for name, count in digits.items()]
+        usual = [f"In most data sets, {flaw}." for flaw in sorted(draws.usual)]
+        return Built(bundle, first, _count(survey_mistakes(first, draws.decisions).told), notices=asked + usual)
+
+    def _verify_solution(self, scheme: Scheme, run: Run) -> World:
+        decisions = verify_solution(scheme, run, Places(self.sources.solution), self.bundle.data_name)
+        verify_public_checks(scheme, run, self.bundle.key_source)
+        return decisions
+
+
+def _count(mistakes: set[Change]) -> int:
+    return len({(mistake.node, mistake.rule.name) for mistake in mistakes})

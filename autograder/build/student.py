@@ -7,6 +7,8 @@ from ..answers.forms import form_to_json
 from ..bundle import Bundle
 from ..files import PACKAGE, zip_bytes
 from ..marking.records import Question, Scheme
+from ..my_data import ARCHIVE
+from ..variants import MODULE
 from .handout import Handout, digits_notice, student_notebook
 from .sources import template
 
@@ -20,9 +22,12 @@ def student_files(handout: Handout, bundle: Bundle, scheme: Scheme, requirements
         for pattern in _READERS
         for path in PACKAGE.glob(pattern)
     }
+    data = {bundle.data_name: bundle.data}
+    if bundle.variants:  # until an id is typed there is no data file, so nobody works on the wrong one
+        data = {MODULE: (PACKAGE / MODULE).read_bytes(), ARCHIVE: bundle.variants.archive}
     return {
-        f"{bundle.name}.ipynb": student_notebook(handout, scheme),
-        bundle.data_name: bundle.data,
+        f"{bundle.name}.ipynb": student_notebook(handout, scheme, bundle.variants),
+        **data,
         "README.md": template("student_readme.md", bundle=bundle).encode(),
         "requirements.txt": template("student_requirements.txt", extra=requirements).encode(),
         "tests/checks.zip": zip_bytes(readers | {"public_checks/__init__.py": b""}),
@@ -40,6 +45,7 @@ def _public_check(question: Question, bundle: Bundle, scheme: Scheme) -> bytes:
         "public_check.txt",
         name=question.name,
         data_name=repr(bundle.data_name),
+        variants=bool(bundle.variants),
         asked=list(question.answers),
         forms=pformat(forms, width=100, sort_dicts=False),
         passed=repr(f"{WELL_FORMED} {digits_notice(question, scheme)}".strip()),

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from .messages import errors_as_messages
+from .tables import DecimalOption, show_table
 
 commands = typer.Typer()
 
@@ -19,22 +20,41 @@ def build(
         int, typer.Option(help="Picks the simulator's draw, and seeds what a submission leaves unseeded.")
     ] = 0,
     practice: Annotated[bool, typer.Option("--practice", help="Show marks and hints on Gradescope at once.")] = False,
+    variants: Annotated[
+        int | None, typer.Option(min=1, max=1000, help="Draw this many data sets. A student's id picks one.")
+    ] = None,
+    decimal: DecimalOption = None,
 ) -> None:
     """Verify an assignment, and write what students and graders need."""
-    from ..build.steps import build as build_assignment
+    from ..build import steps
 
+    mark = decimal and decimal.mark
     with errors_as_messages():
-        built = build_assignment(assignment, out, data=data, seed=seed, practice=practice)
+        built = steps.build(
+            assignment,
+            out,
+            data=data,
+            seed=seed,
+            practice=practice,
+            variants=variants or 0,
+            decimal=mark,
+            show=show_table,
+        )
     scheme = built.scheme
-    typer.echo(f"Built {built.name}: {scheme.points(*scheme.names):g} points")
+    typer.echo(f"Built {built.bundle.name}: {scheme.points(*scheme.names):g} points")
     if written := scheme.points(*filter(scheme.is_written, scheme.names)):
         typer.echo(f"  ({scheme.points(*scheme.names) - written:g} automatic, {written:g} for written answers)")
+    width = max(len(question.name) for question in scheme.questions) + 2
     for question in scheme.questions:
-        typer.echo(f"  {question.name:<4}{scheme.points(*question.answers):>4g}  {', '.join(question.answers)}")
+        typer.echo(f"  {question.name:<{width}}{scheme.points(*question.answers):>4g}  {', '.join(question.answers)}")
+    data_used = f"each of {variants} data sets" if variants else f"{len(scheme.data):,} rows"
     typer.echo(
-        f"Verified on {len(scheme.data):,} rows: the solution earns every automatic point, the untouched handout\n"
+        f"Verified on {data_used}: the solution earns every automatic point, the untouched handout\n"
         f"earns none, and {built.mistakes} declared mistakes can be told from the truth."
     )
+    if built.redrawn:
+        which = f"{built.redrawn} of them" if variants else "The data"
+        typer.echo(f"{which} had to be drawn again, for a choice on an edge, a hidden mistake or a lost coefficient.")
     for notice in built.notices:
         typer.secho(f"Notice: {notice}", fg="yellow")
     typer.echo(

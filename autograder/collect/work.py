@@ -8,7 +8,9 @@ from pathlib import PurePosixPath
 
 from ..bundle import Bundle
 from ..errors import SubmissionError
+from ..my_data import ARCHIVE
 from ..run.records import Cell
+from ..variants import ID, MODULE
 from .cells import is_code, read_cells
 from .tree import Entry, walk
 
@@ -42,7 +44,8 @@ class Work:
 
 
 def choose_work(entry: Entry, bundle: Bundle) -> Work:
-    files = walk(entry)
+    ours = (MODULE, PurePosixPath(ARCHIVE).name) if bundle.variants else ()
+    files = {path: file for path, file in walk(entry).items() if path.name not in ours}
     programs: dict[PurePosixPath, tuple[Cell, ...]] = {}
     failures = []
     for path, file in files.items():
@@ -74,14 +77,16 @@ def choose_work(entry: Entry, bundle: Bundle) -> Work:
     elif (data := _other_data(programs[chosen], bundle)) and answered[chosen] < len(bundle.names) / 2:
         doubts.append(f"It reads {data} and has few of this assignment's variables: is it another assignment's?")
     cells = tuple(_with_harmless_stubs(cell, bundle) for cell in programs[chosen])
-    return Work(str(chosen), cells, _beside(chosen, files, bundle), tuple(doubts))
+    return Work(str(chosen), cells, _beside(chosen, files), tuple(doubts))
 
 
 def _with_harmless_stubs(cell: Cell, bundle: Bundle) -> Cell:
     """A student who answers in a cell of their own, above the stub, may never have run the stub."""
 
+    names = (*bundle.names, ID) if bundle.variants else bundle.names
+
     def keep(stub: re.Match[str]) -> str:
-        return f'{stub[1]} = globals().get("{stub[1]}", ...)' if stub[1] in bundle.names else stub[0]
+        return f'{stub[1]} = globals().get("{stub[1]}", ...)' if stub[1] in names else stub[0]
 
     return Cell(cell.place, STUB.sub(keep, cell.source))
 
@@ -109,13 +114,12 @@ def _other_data(cells: tuple[Cell, ...], bundle: Bundle) -> str | None:
     return named[0] if named and bundle.data_name not in named else None
 
 
-def _beside(chosen: PurePosixPath, files: Mapping[PurePosixPath, Entry], bundle: Bundle) -> dict[str, bytes]:
-    """The student's other files. Any copy of the data among them holds the official data instead."""
+def _beside(chosen: PurePosixPath, files: Mapping[PurePosixPath, Entry]) -> dict[str, bytes]:
+    """The student's other files."""
     beside = {}
     for path, file in files.items():
         usable = all(len(part.encode()) < 250 and ":" not in part for part in path.parts) and len(str(path)) < 1000
-        is_data = path.name.casefold() == bundle.data_name.casefold()
         if path != chosen and path.is_relative_to(chosen.parent) and usable:
             with suppress(SubmissionError):
-                beside[str(path.relative_to(chosen.parent))] = bundle.data if is_data else file.read()
+                beside[str(path.relative_to(chosen.parent))] = file.read()
     return beside

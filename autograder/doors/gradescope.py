@@ -7,10 +7,12 @@ import stat
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from ..bundle import read_bundle
 from ..files import write_atomically
+from ..my_data import plain_id
 from ..report.results import results_json
 from ..run import sandbox
 from ..run.records import MB, Limits
@@ -30,15 +32,30 @@ def main(root: Path) -> None:
     bundle = read_bundle(root / "source")
     with _confinement(private) as (confinement, notices):
         grade, scheme = grade_folder(root / "submission", bundle, Runner(1, LIMITS, confinement, private))
+    metadata = root / "submission_metadata.json"
+    grade = replace(grade, doubts=(*grade.doubts, *_borrowed(grade.typed_id, metadata)))
     results = results_json(grade, scheme, practice=bundle.practice, notices=notices)
     results["execution_time"] = round(time.monotonic() - started)
     write_atomically(root / "results/results.json", json.dumps(results, indent=1).encode())
 
-    metadata = root / "submission_metadata.json"
     if not metadata.exists() or not metadata.stat().st_size:  # `otter grade`, which reads Otter's own type
         from .otter_plugin import otter_results
 
         (root / "results/results.pkl").write_bytes(pickle.dumps(otter_results(grade, scheme)))
+
+
+def _borrowed(typed_id: str, metadata: Path) -> list[str]:
+    """Gradescope can tell only where its roster has the submitters' ids. In a group, any member's id will do."""
+    try:
+        users = json.loads(metadata.read_bytes())["users"]
+        sids = [plain_id(user.get("sid")) for user in users]
+        emails = [plain_id(user.get("email")) for user in users]
+    except (OSError, ValueError, KeyError, TypeError, AttributeError):
+        return []
+    known = {name.lstrip("0") for name in [*sids, *emails, *(email.partition("@")[0] for email in emails)]}
+    if not (typed_id and sids and all(sids)) or typed_id.lstrip("0") in known:
+        return []
+    return [f"Its data was chosen with the id {typed_id}, but the submitter's id is {' or '.join(sids)}."]
 
 
 @contextmanager

@@ -17,6 +17,7 @@ def grade_folder(folder: Path, bundle: Bundle, runner: Runner) -> tuple[Grade, S
         runner.launcher()  # it warms up while the key loads
         scheme = bundle.scheme()
         try:
-            return grade_submission(Submission("", from_disk(folder)), bundle, scheme, runner.run), scheme
+            grade = grade_submission(Submission("", from_disk(folder)), bundle, scheme, runner.run)
         except (OSError, SandboxError) as error:
             return Grade("", 0, failure=str(error), our_fault=True), scheme
+    return grade, bundle.scheme_of(bundle.variants.number_of(grade.typed_id), scheme) if bundle.variants else scheme

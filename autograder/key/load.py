@@ -2,7 +2,10 @@
 
 import graphlib
 import math
+import re
 from dataclasses import dataclass
+
+import autograder as package
 
 from ..errors import AssignmentError
 from .graph import KEY_FILE, Node, locate
@@ -12,6 +15,8 @@ FOLLOW_THROUGH = 0.5
 _MENDS = {
     "takes 0 positional arguments": ". Write the brackets, and name each option: `@number(points=2)`.",
     "'Node' object has no attribute": ". The ready-made answers need `@regression` in place of `@given`.",
+    "unexpected keyword argument": ". Check the option's spelling.",
+    "cannot import name": ". Check the name's spelling.",
 }
 
 
@@ -30,41 +35,59 @@ def load_key(source: str) -> Key:
     except Exception as error:
         kind = "" if isinstance(error, AssignmentError) else f"{type(error).__name__}: "
         mend = next((mend for sign, mend in _MENDS.items() if sign in str(error)), "")
+        if isinstance(error, NameError):
+            known = error.name in package.__all__
+            mend = (
+                f". Add `from autograder import {error.name}`." if known else ". Define or import it above this line."
+            )
         raise AssignmentError(f"{locate(error)}: {kind}{error}{mend}") from error
-    nodes = _name_nodes(namespace)
-    _refuse_cycles(nodes)
+    nodes = _name_nodes(namespace, source)
+    _refuse_cycles(nodes, source)
     answers = list(dict.fromkeys(n for node in nodes for n in node.lineage if n.kind))
     if not answers:
-        raise AssignmentError(f"{KEY_FILE} declares no answer.")
+        raise AssignmentError(f"{KEY_FILE} declares no answer. Put `@number()` or the like above a function.")
     for answer in answers:
         if answer not in nodes:
             raise AssignmentError(f"{KEY_FILE}: an answer has no name. Assign each to the student's variable.")
         if not isinstance(answer.points, int | float) or not 0 <= answer.points < math.inf:
-            raise AssignmentError(f"{KEY_FILE}: the points of `{answer.name}` should be a number, 0 or more.")
+            raise AssignmentError(
+                f"{place_of(answer.name, source)}: the points of `{answer.name}` should be a number, 0 or more."
+            )
         assert answer.kind
         answer.kind.bind(answer, answers)
     share = namespace.get("follow_through", FOLLOW_THROUGH)
     if not isinstance(share, int | float) or not 0 <= share <= 1:
-        raise AssignmentError(f"{KEY_FILE}: `follow_through` should be a share between 0 and 1.")
+        raise AssignmentError(
+            f"{place_of('follow_through', source)}: `follow_through` should be a share between 0 and 1."
+        )
     return Key({answer.name: answer for answer in answers}, share)
 
 
-def _name_nodes(namespace: dict[str, object]) -> list[Node]:
+def place_of(name: str, source: str) -> str:
+    """Where the key defines this name."""
+    found = list(re.finditer(rf"(?m)^(?:def {re.escape(name)}\b|{re.escape(name)} *=)", source))
+    line = found and source.count("\n", 0, found[-1].start()) + 1
+    return f"{KEY_FILE}, line {line}" if line else KEY_FILE
+
+
+def _name_nodes(namespace: dict[str, object], source: str) -> list[Node]:
     nodes: list[Node] = []
     for name, node in namespace.items():
         if isinstance(getattr(node, "__self__", None), Node):
-            raise AssignmentError(f"{KEY_FILE}: `{name}` is a method that was not called. Add `()`.")
+            raise AssignmentError(f"{place_of(name, source)}: `{name}` is a method that was not called. Add `()`.")
         if isinstance(node, Node):
             if node in nodes:
-                raise AssignmentError(f"{KEY_FILE}: `{name}` and `{node.name}` are one value under two names.")
+                raise AssignmentError(
+                    f"{place_of(name, source)}: `{name}` and `{node.name}` are one value under two names. Keep one."
+                )
             if name in (RESERVED if node.kind else ["data"]):
-                raise AssignmentError(f"{KEY_FILE}: the name `{name}` is taken. Choose another.")
+                raise AssignmentError(f"{place_of(name, source)}: the name `{name}` is taken. Choose another.")
             node.name = name
             nodes.append(node)
     return nodes
 
 
-def _refuse_cycles(nodes: list[Node]) -> None:
+def _refuse_cycles(nodes: list[Node], source: str) -> None:
     graph, waiting = {}, list(nodes)
     while waiting:
         if (node := waiting.pop()) not in graph:
@@ -74,4 +97,7 @@ def _refuse_cycles(nodes: list[Node]) -> None:
         graphlib.TopologicalSorter(graph).prepare()
     except graphlib.CycleError as error:
         circle = " → ".join(f"`{node.name}`" for node in error.args[1])
-        raise AssignmentError(f"{KEY_FILE}: these depend on one another in a circle: {circle}.") from error
+        raise AssignmentError(
+            f"{place_of(error.args[1][0].name, source)}: these depend on one another in a circle: {circle}. "
+            "Take one of those parameters out."
+        ) from error

@@ -1,0 +1,83 @@
+"""What makes one draw of the data unfit to hand out, as far as the key alone can tell."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from ..answers.plain import capture
+from ..key.graph import KEY_FILE, Change, Evaluator, KeyFault, Node, NotApplicable, Rule, World
+from ..key.kinds import Choice, Choices, Names
+from ..key.precision import Precision
+from ..marking.records import Scheme
+from ..reference.fit import Fit
+from .mistakes import _Trial as Trial
+
+WOBBLE = 0.02
+"""Residuals that much larger or smaller move a p-value of 0.05 as far as rounding it to two decimals can."""
+
+
+def fits(scheme: Scheme, decisions: World, evaluator: Evaluator) -> dict[str, Fit]:
+    nodes = dict.fromkeys(parent for node in scheme.key.answers.values() for parent in node.lineage)
+    givens = _values([node for node in nodes if node.rule and not node.kind], decisions, evaluator)
+    return {node.name: value for node, value in givens if isinstance(value, Fit)}
+
+
+def shapes(scheme: Scheme, decisions: World, evaluator: Evaluator) -> dict[str, Any]:
+    """Each model's coefficients, and which of them are aliased. A lost level or an empty cell changes them."""
+    return {name: (fit.design.names, fit.aliased) for name, fit in fits(scheme, decisions, evaluator).items()}
+
+
+def edges(scheme: Scheme, decisions: World, evaluator: Evaluator) -> Iterator[str]:
+    """The choices that a rounded number, such as a p-value, could tip the other way."""
+    choices = [node for node in scheme.key.answers.values() if isinstance(node.kind, Choice | Choices | Names)]
+    for node, truth in _values([node for node in choices if not node.signature], decisions, evaluator):
+        for world in _nudges(node, decisions, evaluator):
+            with suppress(NotApplicable, KeyFault):
+                if _plain(evaluator.value(node, decisions + world)) != _plain(truth):
+                    yield f"the answer to `{node.name}` sits on an edge, where rounding a number could tip it"
+                    break
+
+
+def confusions(scheme: Scheme, decisions: World, evaluator: Evaluator, precision: Precision | None) -> Iterator[str]:
+    """The mistakes that would be marked correct: at this precision, or else at the one that the handout asks for."""
+    for name, node in scheme.key.answers.items():
+        if node.rule and not node.signature:
+            trial = Trial(scheme, evaluator, node, decisions)
+            trial.try_conventions()
+            for mistake, value in trial.mistaken_values():
+                own = mistake.node is node or mistake.rule.function.__code__.co_filename == KEY_FILE
+                if own and trial.passes(value, precision or scheme.precision(name)):
+                    yield f"the mistake `{mistake.rule.name}` cannot be told from the true `{name}`"
+
+
+def _values(nodes: list[Node], world: World, evaluator: Evaluator) -> Iterator[tuple[Node, Any]]:
+    for node in nodes:
+        with suppress(NotApplicable, KeyFault):  # such as what needs a function's arguments
+            yield node, evaluator.value(node, world)
+
+
+def _nudges(node: Node, decisions: World, evaluator: Evaluator) -> Iterator[World]:
+    inputs = list(
+        _values([parent for parent in node.lineage if parent.rule and parent is not node], decisions, evaluator)
+    )
+    for sign in (-1, 1):
+        yield tuple(_noisier(parent, 1 + sign * WOBBLE) for parent, value in inputs if isinstance(value, Fit))
+        for parent, value in inputs:
+            if isinstance(value, float) and value and abs(value) < float("inf"):
+                yield (Change.to(parent, value + sign * parent.usual_precision.unit(value) / 2),)
+
+
+def _noisier(node: Node, factor: float) -> Change:
+    def noisier(fit: Fit) -> Fit:
+        response = fit.design.response + (factor - 1) * fit.solution.residuals
+        return replace(fit, design=replace(fit.design, response=response))
+
+    return Change(node, Rule(noisier, {"fit": node}))
+
+
+def _plain(value: Any) -> set[str]:
+    """Its members, apart from numbers with decimals, which are compared within a tolerance and have no edge."""
+    plain = capture(value)
+    items = plain.get("values", []) if isinstance(plain, dict) else plain if isinstance(plain, list) else [plain]
+    return {str(item) for item in items if not isinstance(item, float) or item.is_integer()}

@@ -1,0 +1,6 @@
+from autograder import number
+
+
+@number(points=1)
+def mean(data):
+    return data.y.mean()
