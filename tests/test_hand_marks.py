@@ -9,6 +9,9 @@ import pytest
 from classes import ESSAY, ONE, TWO, WRITTEN, Desk, column
 
 from autograder.errors import AutograderError
+from autograder.hand.marks import HandMark, fingerprints, with_hand_marks
+from autograder.marking.grade import Grade
+from autograder.marking.records import Mark, Outcome
 from helpers import ROOT, notebook
 
 CLASS = {"007.ipynb": ESSAY, "Généré.ipynb": ESSAY, "blank.ipynb": TWO}
@@ -41,7 +44,10 @@ def test_the_sheet_offers_what_was_written_with_the_rubric_and_the_students_numb
     assert (reading["student"], reading["answer"], reading["out of"]) == ("'=new", "regressor_reading", 3)
     assert reading["their answer"] == "'=1+1 is generated text, with <b> and  in it."
     assert "\n1 point: says that the other regressors are held constant." in reading["rubric"]
-    assert "np.log(price)" in reading["their numbers"] and "regressor_effect = 12.5 (wrong)" in reading["their numbers"]
+    assert (
+        "np.log(price)" in reading["their numbers"]
+        and "regressor_effect = 12.5 (wrong; the" in reading["their numbers"]
+    )
     assert explanation["their answer"].endswith("[The rest is on their page.]")
     tab = openpyxl.load_workbook(desk.out / "marks/marks-2.xlsx").active
     assert not any(cell.data_type == "f" for row in tab for cell in row)
@@ -85,6 +91,15 @@ def test_a_mark_whose_answer_has_changed_is_kept_and_flagged(desk):
     results = desk.grade()
     assert column(results, "total") == {"007": "4", "Généré": "3", "blank": "1"}
     assert set(column(results, "status").values()) == {"ok"}
+
+
+def test_a_figure_has_changed_if_only_its_picture_has():
+    def grade(picture):
+        return Grade("a", 1, (Mark("plot", Outcome.WRITTEN, None, 1, "", {"figure": []}, picture=picture),))
+
+    given = [HandMark("plot", 1, False, "", fingerprints(grade("one"))["plot"], "row 2")]
+    after = [with_hand_marks(grade(picture), given, fingerprints(grade(picture))) for picture in ("one", "two")]
+    assert [one.final for one in after] == [True, False]
 
 
 def test_marks_outlast_an_edit_during_a_regrade_an_absence_and_a_lost_sheet(desk):

@@ -7,6 +7,7 @@ import shutil
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from classes import WRITTEN, Desk
 from PIL import Image
@@ -18,7 +19,7 @@ from autograder.course.late import Lateness
 from autograder.marking.grade import Grade
 from autograder.marking.submission import mark_submission
 from autograder.report.feedback import feedback_page
-from helpers import notebook
+from helpers import autograder, notebook
 
 MARKUP = "<img src=x onerror=alert(1)><script>alert(2)</script>"
 NAME = "=1+1 <i>#%41 Généré"
@@ -84,7 +85,7 @@ def test_the_report_shows_who_needs_a_person_and_what_the_class_got_wrong(desk, 
     assert [row[1::2] for row in cells(page, "#mistakes tbody tr")] == [["no_root", "2"], ["one_sided_quantile", "1"]]
     assert sorted(cells(page, "#clusters tbody tr")) == [
         ["f_statistic", "1.5 times the right value", "2"],
-        ["n_rows", "170", "2"],
+        ["n_rows", "170, which is 0.977 times the right value", "2"],
     ]
     rows = {row[0]: row[1:] for row in cells(page, "#questions tbody tr")}
     rest = np.array([2, 2, 3, 1, 0]) / [33, 33, 33, 33, 30]  # the last student's written answer is pending
@@ -113,9 +114,12 @@ def test_formulas_are_typeset_and_intervals_are_drawn_on_a_phone(desk, page):
     page.goto((desk.out / "feedback/a.html").as_uri())
     above, below = (part.bounding_box() for part in page.locator("#rse mfrac > *").all())
     assert above["y"] + above["height"] <= below["y"]
+    root = page.locator("#rse .root").bounding_box()
+    assert root["y"] <= above["y"] and below["y"] + below["height"] <= root["y"] + root["height"] + 1
     for name in ("report.html", "feedback/d.html"):
         page.goto((desk.out / name).as_uri())
         assert page.evaluate("document.documentElement.scrollWidth") <= 375
+        assert page.evaluate("[...document.querySelectorAll('section .scroll')].every(e => e.scrollWidth <= 375)")
     right, own = (bar.bounding_box() for bar in page.locator("#conf_int rect").all())
     assert right["x"] < own["x"] < own["x"] + own["width"] < right["x"] + right["width"]
     assert "too narrow" in page.inner_text("#conf_int figure")
@@ -141,3 +145,22 @@ def test_a_figure_for_a_person_is_shown(scheme, page):
     picture = base64.b64encode(png.getvalue()).decode()
     page.set_content(page_for(scheme, change=lambda mark: replace(mark, picture=picture * (mark.name == "rse"))))
     assert page.evaluate("document.querySelector('#rse img').naturalWidth") == 40
+
+
+def test_long_values_are_cut_and_tables_keep_their_headings(scheme, page):
+    frame = pd.DataFrame({"mine": np.arange(500) + 0.5})
+    text = "Generated text that was broken only because it had reached the edge of\nits cell.\n- One\n- Two"
+    page.set_content(page_for(scheme, beta=frame, **{WRITTEN: text}))
+    table = cells(page, "#beta tr")
+    assert (table[:2], table[7:]) == ([["", "mine"], ["0", "0.5"]], [["...", "500 in all"]])
+    assert "edge of its cell.\n- One\n- Two" in page.inner_text(f"#{WRITTEN}")
+
+
+def test_wrong_functions_are_shared_only_if_their_results_are(tmp_path, tmp_path_factory, page):
+    autograder("build", "ols_from_scratch", "--out", tmp_path)
+    bodies = {"a": "x.sum()", "b": "sum(x)", "c": "y.sum()", "d": "y.max()"}
+    desk = Desk(tmp_path, tmp_path, tmp_path_factory)
+    desk.grade({f"{n}.ipynb": notebook("import absent", f"def slope(x, y): return {b}") for n, b in bodies.items()})
+    page.goto((desk.out / "report.html").as_uri())
+    assert cells(page, "#clusters tbody tr") == [["slope", "Functions with the same results", "2"]]
+    assert page.inner_text("#attention").count("absent") == 1 and "the same: 3" in page.inner_text("#attention")

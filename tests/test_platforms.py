@@ -258,12 +258,13 @@ def test_nothing_unfinished_or_excused_reaches_the_gradebook(desk):
 
 
 def test_what_is_under_review_reaches_the_gradebook_once_a_person_lets_it_stand(desk):
-    refused = notebook("n_rows = 174\nformula = 'price ~ horsepower + stroke + my_transform(citympg)'")
+    refused = notebook("n_rows = 174\nformula = 'price ~ horsepower + stroke + my_transform(citympg)'\nrse = 5.5")
     files = {"a.ipynb": refused, "b/one.ipynb": ONE, "b/two.ipynb": ONE.replace("174", "170"), "c.ipynb": TWO}
     book = "Student,ID,SIS Login ID,HW (1)\nA,1,a,\nB,2,b,\nC,3,c,\n"
     desk.grade(files, gradebook=book)
     assert desk.filled == book.replace("c,", "c,2")
     assert [(row["student"], row["answer"]) for row in desk.rows()] == [("a", "formula"), ("b", "total")]
+    assert "have 0 unless you add a row for each: rse." in desk.rows()[0]["rubric"]
     desk.save("marks.xlsx", [row | {"mark": "ok"} for row in desk.rows()])
     assert set(column(desk.grade(gradebook=book), "status").values()) == {"ok"}
     assert desk.summary.filled.count == 3

@@ -27,7 +27,7 @@ def fingerprints(grade: Grade) -> dict[str, str]:
     for mark in grade.marks:
         value = " ".join(mark.value.split()) if isinstance(mark.value, str) else mark.value
         rounded = json.loads(json.dumps(value), parse_float=lambda digits: f"{float(digits):.8g}")
-        found[mark.name] = digest(json.dumps(rounded) + (mark.picture if value is None else ""))[:10]
+        found[mark.name] = digest(json.dumps(rounded) + mark.picture)[:10]
     return found | {TOTAL: digest(" ".join(sorted(found.values())) + (grade.failure or ""))[:10]}
 
 

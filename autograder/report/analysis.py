@@ -1,6 +1,7 @@
 """What the class's marks say about the assignment."""
 
 import math
+import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -42,9 +43,19 @@ class Mistake:
 class Cluster:
     answer: str
     value: str
+    """Empty if they share only the ratio."""
     ratio: float | None
-    """If it is the ratio to the right value that they share, and not the value."""
+    """To the right value, if they share that."""
     results: list[Result]
+
+
+def concerns(graded: Graded) -> list[list[Result]]:
+    """Those to look at, together where the cause is the same in whichever cell. The commonest cause is first."""
+    alike = defaultdict(list)
+    for result in graded.concerned:
+        causes = tuple(re.sub(r"^(?:cell|line) \d+: ", "", concern) for concern in result.record.concerns)
+        alike[result.record.trouble, causes].append(result)
+    return sorted(alike.values(), key=lambda results: -len(results))
 
 
 def distribution(graded: Graded) -> list[tuple[float, int]]:
@@ -121,7 +132,9 @@ def _clusters(wrong: list[tuple[Unexplained, Result]], smallest: int) -> Iterato
             taken.update(group)
             middle = wrong[group[len(group) // 2]][0]
             results = [wrong[index][1] for index in sorted(group)]
-            yield Cluster(middle.answer, middle.text, middle.ratio if by_ratio else None, results)
+            ratios = (wrong[index][0].ratio or 0 for index in group)
+            shared = by_ratio or all(math.isclose(ratio, middle.ratio or 0, rel_tol=2 * SAME) for ratio in ratios)
+            yield Cluster(middle.answer, "" if by_ratio else middle.text, middle.ratio if shared else None, results)
 
 
 def _near(values: Sequence[float | str | None]) -> Iterator[list[int]]:

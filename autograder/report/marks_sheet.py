@@ -62,6 +62,9 @@ def _row(graded: Graded, result: Result, offer: Offer) -> dict[str, Any]:
     else:
         node = graded.scheme.key.answers[offer.answer]
         possible, rubric = node.points, re.sub(r" (?=[\d.]+ points?:)", "\n", node.rule.words if node.rule else "")
+        if not graded.scheme.is_written(offer.answer):  # then the key's words are a hint, or there are none
+            title = next(one.title for one in graded.scheme.questions if offer.answer in one.answers)
+            rubric = f"Mark it by what the handout asks in “{title}”. {rubric}"
     return {
         "student": result.student,
         "answer": offer.answer,

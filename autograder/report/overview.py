@@ -20,6 +20,7 @@ def report_page(graded: Graded, changes: Sequence[Change], filled: Filled | None
         mean=fmean(totals) if totals else None,
         median=median(totals) if totals else None,
         waiting=[(name, waiting[name]) for name in graded.scheme.names if waiting[name]],
+        concerns=analysis.concerns(graded),
         bars=analysis.distribution(graded),
         questions=analysis.items(graded),
         mistakes=analysis.mistakes(graded),

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from ..answers.display import as_html
 from .intervals import compared
-from .values import points, rows, shown
+from .values import is_made, points, rows, shown, unwrapped
 
 
 def render(template: str, **fields: Any) -> bytes:
@@ -26,6 +26,7 @@ def _templates() -> Environment:
         auto_reload=False,
     )
     templates.filters.update(prose=_prose, typeset=_typeset, compared=compared, shown=shown, rows=rows, points=points)
+    templates.filters["unwrapped"], templates.tests["made"] = unwrapped, is_made
     return templates
 
 
@@ -39,6 +40,8 @@ def _typeset(latex: str) -> Markup:
     from latex2mathml.converter import convert
 
     try:
-        return Markup(convert(latex, display="block").replace("<mi>&#x000B1;</mi>", "<mo>±</mo>"))  # for its spacing
+        mathml = convert(latex, display="block").replace("<mi>&#x000B1;</mi>", "<mo>±</mo>")  # for its spacing
     except Exception:  # its errors have no common root
         return Markup("<pre>{}</pre>").format(latex)
+    # Without a font for mathematics, a root's sign covers only a fraction's numerator. So the page draws its own.
+    return Markup(mathml.replace("<msqrt>", '<mrow class="root">').replace("</msqrt>", "</mrow>"))

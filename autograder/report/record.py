@@ -13,7 +13,7 @@ from ..hand.rows import ACCEPT, Code
 from ..key.kinds import Decision
 from ..marking.grade import Grade, status
 from ..marking.records import Mark, Outcome, Scheme
-from .values import points, shown
+from .values import is_made, points, shown, unwrapped
 
 SAME = 1e-3
 """The relative distance within which two wrong values, or two ratios, are taken for one."""
@@ -88,7 +88,7 @@ def record_of(
         grade.typed_id,
         fingerprints,
         tuple((mark.name, mark.mistake, mark.message) for mark in grade.marks if mark.mistake),
-        tuple(_unexplained(mark) for mark in grade.marks if mark.outcome is Outcome.WRONG),
+        tuple(_unexplained(mark) for mark in grade.marks if mark.outcome in (Outcome.WRONG, Outcome.PARTIAL)),
         tuple(
             _offer(marks[name], marks, scheme, notes.get(name, ""))
             for name in wanted
@@ -104,22 +104,39 @@ def _offer(mark: Mark, marks: Mapping[str, Mark], scheme: Scheme, note: str) -> 
     lines = []
     for parent in dict.fromkeys([*decisions, *(node.rule.inputs if node.rule else ())]):
         if parent.kind and (own := marks.get(parent.name)):
-            verdict = "" if own.outcome is Outcome.CORRECT else f" ({own.outcome.value})"
-            lines.append(own.name + ("" if own.value is None else f" = {shown(own.value)[:2000]}") + verdict)
+            lines.append(_stated(own))
     text = "A figure: follow the link to see it." if mark.picture else "" if mark.value is None else shown(mark.value)
+    text = unwrapped(text) if isinstance(mark.value, str) else text
     now = "" if mark.points is None else f" It has {points(mark.points)} now."
     if mark.points is not None and note == mark.for_staff:
         now += f" Type {ACCEPT} to let that stand."
+    if isinstance(node.kind, Decision):
+        resting = [name for name, other in scheme.key.answers.items() if other is not node and node in other.lineage]
+        if lost := [name for name in resting if marks[name].outcome is Outcome.MALFORMED]:
+            now += f" These rest on it, and have 0 unless you add a row for each: {', '.join(lost)}."
     return Offer(mark.name, text.strip("\n"), "\n".join(lines), f"{note}{now}".strip())
 
 
+def _stated(mark: Mark) -> str:
+    right = f"; the key has {shown(mark.expected)}" if isinstance(mark.expected, int | float | str) else ""
+    verdict = "" if mark.outcome is Outcome.CORRECT else f" ({mark.outcome.value}{right})"
+    value = "" if mark.value is None else f" = {shown(mark.value)[:2000]}"
+    return mark.name + (verdict + value if "\n" in value else value + verdict)
+
+
 def _unexplained(mark: Mark) -> Unexplained:
+    if is_made(mark.value):
+        results = [call.get("returns", call) for call in mark.value.get("calls", ())]
+        alike = [[f"{number:.3g}" for number in _numbers(result)] or result for result in results] or mark.value
+        text = "Functions with the same results" if results else "Figures that draw the same"
+        return Unexplained(mark.name, text, digest(json.dumps(alike))[:12], None)
     own, right = _numbers(mark.value if mark.aligned is None else mark.aligned), _numbers(mark.expected)
     ratios = [a / b for a, b in zip(own, right, strict=True) if b] if len(own) == len(right) else []
     ratio = median(ratios) if ratios and all(math.isclose(r, ratios[0], rel_tol=10 * SAME) for r in ratios) else None
     if len(own) == 1:
         return Unexplained(mark.name, shown(own[0]), own[0], ratio or None)
-    alike = [f"{number:.3g}" for number in own] or " ".join(shown(mark.value).casefold().split())
+    items = mark.value if isinstance(mark.value, list) else [mark.value]  # options may come in any order
+    alike = [f"{number:.3g}" for number in own] or sorted(" ".join(shown(item).casefold().split()) for item in items)
     text = re.sub(r"\s+", " ", shown(mark.value)).strip()[:100]
     return Unexplained(mark.name, text, digest(json.dumps(alike))[:12], ratio or None)
 

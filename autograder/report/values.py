@@ -1,12 +1,21 @@
 """Show points and students' values as text."""
 
+import re
+
 from ..answers.plain import Plain, describe
 
-MAX_ROWS = 60
+MAX_ROWS, MAX_COLUMNS = 60, 8
+MAX_OBSERVATIONS = 6
+"""Of a table whose rows are only numbered."""
 
 
 def points(value: float | None) -> str:
     return "" if value is None else f"{round(value, 4):.10g}"
+
+
+def is_made(value: Plain) -> bool:
+    """Whether it is a function or a figure, which no text shows."""
+    return isinstance(value, dict) and ("calls" in value or "figure" in value)
 
 
 def shown(value: Plain) -> str:
@@ -25,12 +34,22 @@ def shown(value: Plain) -> str:
     return str(value)
 
 
+def unwrapped(text: str) -> str:
+    """Prose without the line breaks that only kept it inside a code cell. Paragraphs and lists keep theirs."""
+    return re.sub(r"(?<=[^\n]{60})\n *(?![\s*•#-]|\w[.)] )", " ", text.strip())
+
+
 def rows(value: Plain) -> list[list[str]]:
     """A labelled value as a table, and nothing for any other."""
     if not (isinstance(value, dict) and "labels" in value):
         return []
+    labels, columns = value["labels"], value.get("columns", [])
+    numbered = len(labels) > 2 * MAX_OBSERVATIONS and all(map(str.isdigit, labels))
+    most = MAX_OBSERVATIONS if numbered else MAX_ROWS
     table = [
-        [label[:100], *(shown(cell)[:100] for cell in (row[:6] if isinstance(row, list) else [row]))]
-        for label, row in zip(value["labels"][:MAX_ROWS], value["values"], strict=False)
+        [label[:100], *(shown(cell)[:100] for cell in (row[:MAX_COLUMNS] if isinstance(row, list) else [row]))]
+        for label, row in zip(labels[:most], value["values"], strict=False)
     ]
-    return table + [["..."]] * (len(value["labels"]) > MAX_ROWS)
+    if not all(map(str.isdigit, columns)):
+        table.insert(0, ["", *(column[:100] for column in columns[:MAX_COLUMNS])])
+    return table + [["...", f"{len(labels):,} in all"]] * (len(labels) > most)
