@@ -8,6 +8,7 @@ import openpyxl
 import pytest
 from classes import ESSAY, ONE, TWO, WRITTEN, Desk, column
 
+from autograder.collect.tree import Entry
 from autograder.errors import AutograderError
 from autograder.hand.marks import HandMark, fingerprints, with_hand_marks
 from autograder.marking.grade import Grade
@@ -93,12 +94,21 @@ def test_a_mark_whose_answer_has_changed_is_kept_and_flagged(desk):
     assert set(column(results, "status").values()) == {"ok"}
 
 
+def test_a_total_is_flagged_when_the_work_that_only_a_person_can_read_changes(desk):
+    desk.grade({"a.pdf": "%PDF first", "blank.ipynb": TWO})
+    desk.save("marks-2.xlsx", marked(desk.rows("marks-2.xlsx"), 20))
+    assert desk.grade()["a"]["status"] == "ok"
+    row = desk.grade({"a.pdf": "%PDF second", "blank.ipynb": TWO})["a"]
+    assert row["total"] == "20" and "The submission has changed since it was given 20" in row["status"]
+
+
 def test_a_figure_has_changed_if_only_its_picture_has():
     def grade(picture):
         return Grade("a", 1, (Mark("plot", Outcome.WRITTEN, None, 1, "", {"figure": []}, picture=picture),))
 
-    given = [HandMark("plot", 1, False, "", fingerprints(grade("one"))["plot"], "row 2")]
-    after = [with_hand_marks(grade(picture), given, fingerprints(grade(picture))) for picture in ("one", "two")]
+    work = Entry("a.ipynb")
+    given = [HandMark("plot", 1, False, "", fingerprints(grade("one"), work)["plot"], "row 2")]
+    after = [with_hand_marks(grade(picture), given, fingerprints(grade(picture), work)) for picture in ("one", "two")]
     assert [one.final for one in after] == [True, False]
 
 

@@ -30,7 +30,7 @@ class Task:
 def finish(task: Task, bundle: Bundle, scheme: Scheme, run_job: Callable[[Job], Run]) -> Record:
     """Grade it, lay the marks by hand over that, and write its feedback."""
     grade = grade_submission(task.submission, bundle, scheme, run_job)
-    present = fingerprints(grade)
+    present = fingerprints(grade, task.submission.entry)
     flags = (*task.submission.doubts, *filter(None, [task.lateness.doubt]))
     grade = with_hand_marks(replace(grade, flags=flags, late_share=task.lateness.share), task.hand_marks, present)
     page = feedback_page(bundle.title, grade, scheme, task.lateness, show_expected=task.show_expected)

@@ -3,8 +3,11 @@
 import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from ..collect.tree import Entry, walk
+from ..errors import SubmissionError
 from ..files import digest
 from ..marking.grade import TOTAL, Grade
 
@@ -21,14 +24,17 @@ class HandMark:
     place: str
 
 
-def fingerprints(grade: Grade) -> dict[str, str]:
+def fingerprints(grade: Grade, work: Entry) -> dict[str, str]:
     """They are part of the sheets' format: the same answer must give the same one in every release."""
     found = {}
     for mark in grade.marks:
         value = " ".join(mark.value.split()) if isinstance(mark.value, str) else mark.value
         rounded = json.loads(json.dumps(value), parse_float=lambda digits: f"{float(digits):.8g}")
         found[mark.name] = digest(json.dumps(rounded) + mark.picture)[:10]
-    return found | {TOTAL: digest(" ".join(sorted(found.values())) + (grade.failure or ""))[:10]}
+    sizes = []
+    with suppress(SubmissionError):  # a person who grades the whole also reads what gave no value, such as a PDF
+        sizes = sorted(file.size for file in walk(work).values())
+    return found | {TOTAL: digest(json.dumps([sorted(found.values()), sizes]))[:10]}
 
 
 def with_hand_marks(grade: Grade, given: Sequence[HandMark], present: Mapping[str, str]) -> Grade:
