@@ -59,6 +59,8 @@ def misfit(table: Table, design: Design) -> str:
     found = {column for options in meanings.values() for column in options}
     strangers = [label for label, options in meanings.items() if not options]
     for label in strangers:
+        if label in design.formula.response.columns:
+            return f"has a row for `{label}`, which is the response. Are x and y swapped? It goes on the left of `~`."
         variable = labels.variable(label)
         if variable and len(levels := design.values[variable].levels) > 2:
             return (

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -61,25 +62,30 @@ def no_intercept(fit: Fit) -> Fit | None:
     return fit.without([()]) if fit.design.has_intercept and len(fit.design.columns) > 1 else None
 
 
-def _numbered(fit: Fit, start: int, by_appearance: bool) -> Fit | None:
+def _numbered(fit: Fit, start: int, order: str) -> Fit | None:
+    factors = {variable: values for variable, values in fit.design.values.items() if len(values.levels) > 2}
+    if not factors or (order == "sorted" and all(list(v.levels) == sorted(v.levels) for v in factors.values())):
+        return None
     changed = {}
-    for variable, (codes, levels) in fit.design.values.items():
-        if len(levels) > 2:
-            labels = np.array(levels)[codes.astype(int)]
-            changed[variable] = Values(pd.factorize(labels, sort=not by_appearance)[0] + float(start))
-    return replace(fit, design=fit.design.with_values(changed)) if changed else None
+    for variable, (codes, levels) in factors.items():
+        if order != "levels":
+            codes = pd.factorize(np.array(levels)[codes.astype(int)], sort=order == "sorted")[0]
+        changed[variable] = Values(codes + float(start))
+    return replace(fit, design=fit.design.with_values(changed))
 
 
-def _declare_numbering(start: int, by_appearance: bool) -> None:
+def _declare_numbering(start: int, order: str) -> None:
+    """Each numbering is a fit of its own, which later answers follow through from."""
+
     @fit.mistake
     def factor_as_numbers(fit: Fit) -> Fit | None:
         """This comes from a fit with a factor coded 1, 2, 3, which puts its levels in order at equal
         distances. Give each level but one a dummy of its own."""
-        return _numbered(fit, start, by_appearance)
+        return _numbered(fit, start, order)
 
 
-for _start, _by_appearance in ((0, False), (1, False), (0, True), (1, True)):
-    _declare_numbering(_start, _by_appearance)
+for _order, _start in product(("levels", "sorted", "appearance"), (0, 1)):
+    _declare_numbering(_start, _order)
 
 
 @fit.mistake

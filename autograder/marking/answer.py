@@ -235,6 +235,9 @@ class _Search:
         if credit and not (right and hit.usual) and (right or not self.kind.degenerate(hit.attempt.value)):
             own = Change.to(self.node, self.kind.adopt(hit.attempt.value, hit.expected))
             leads.append(Lead(mark.name, (*hit.changes, own), credit, right))
+            # A value that a mistaken fit explains may have been carried on by hand, on the right data.
+            if mark.outcome is Outcome.MISTAKE and any(change.node is not self.node for change in hit.changes):
+                leads.append(Lead(mark.name, (*hit.attempt.changes, own), credit))
         return Finding(mark, self.read, leads=tuple(leads))
 
     def best(self, changes: World, precision: Precision, strict: bool = False) -> Hit | None:
