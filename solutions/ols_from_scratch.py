@@ -107,9 +107,9 @@ rng = np.random.default_rng(1)
 
 def study(n, rho):
     """What the analyst gets to see."""
-    x, w, u = rng.normal(size=(3, n))
+    x, w, e = rng.normal(size=(3, n))
     z = rho * x + np.sqrt(1 - rho**2) * w
-    return np.column_stack([np.ones(n), x]), 1 + 2 * x + z + u
+    return np.column_stack([np.ones(n), x]), 1 + 2 * x + z + e
 
 
 def average_slope(n, rho, runs):
@@ -124,7 +124,7 @@ def coverage(n, rho, level, runs):
 trial_facts = ["a", "b"]
 verdict = """
 The 95% promises that the method catches the true slope in 95% of samples, if the model's assumptions hold. With rho > 0
-the analyst's error is z + u, which is correlated with x, so E(xu) = 0 fails and the estimates centre on 2 + rho. A
+the analyst's error u = z + e is correlated with x, so E(xu) = 0 fails and the estimates centre on 2 + rho. A
 larger sample leaves that centre where it is and narrows the interval, so the coverage falls towards 0.
 """
 grader.check("q5")

@@ -98,7 +98,7 @@ SLIPS = {  # the solution's code, what replaces it, the answers that pay, and pa
             "redundant_columns redundant_name exam_beta",
             "Count from 0",
         ),
-        "z_unused": ("2 * x + z + u", "2 * x + u", "average_slope coverage", "as if nothing were omitted"),
+        "z_unused": ("2 * x + z + e", "2 * x + e", "average_slope coverage", "as if nothing were omitted"),
     },
 }
 

@@ -255,6 +255,23 @@ def test_a_bare_array_with_dummies_made_by_hand(everything, cars):
         assert not losses(mark(everything, formula=FORMULA, **reported(sm.OLS(cars.price.to_numpy(), x).fit())))
 
 
+@pytest.mark.parametrize("name", ["is_{}", "bodyIs{}", "d{1}", None])
+@pytest.mark.parametrize("baseline", ["convertible", "hardtop", "hatchback", "sedan", "wagon"])
+def test_dummies_under_the_students_own_names_may_have_any_baseline(everything, cars, baseline, name):
+    levels = sorted(set(cars.carbody) - {baseline})
+    label = (name or "{}").replace("{}", "{0}").format
+    dummies = {label(level.title(), "abcd"[i]): 1.0 * (cars.carbody == level) for i, level in enumerate(levels)}
+    x = sm.add_constant(cars[["horsepower", "curbweight"]].assign(**dummies))
+    fit = sm.OLS(cars.price, x if name else x.to_numpy()).fit()
+    assert not losses(mark(everything, formula=FORMULA, **reported(fit)))
+
+
+def test_own_names_that_hold_their_levels_may_have_any_baseline_in_every_factor(everything, cars):
+    x = pd.get_dummies(cars[["horsepower", "carbody", "enginetype"]], prefix="is", dtype=float)
+    fit = sm.OLS(cars.price, sm.add_constant(x.drop(columns=["is_hardtop", "is_ohcf"]))).fit()
+    assert not losses(mark(everything, formula="price ~ horsepower + carbody + enginetype", **reported(fit)))
+
+
 def test_bare_intervals_may_follow_the_labels_of_beta(everything, fit):
     order = fit.params.sort_values().index
     assert not losses(

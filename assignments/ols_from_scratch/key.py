@@ -162,7 +162,7 @@ def studies(rng):
 @by_hand("n", "rho", "runs")
 @simulated(points=2)
 def average_slope(studies):
-    """In each run, draw x, z and u afresh, compute y, and regress it on x alone. Then average the slopes."""
+    """In each run, draw x, z and e afresh, compute y, and regress it on x alone. Then average the slopes."""
     return mean_of(2 + studies.rho, np.sqrt((2 - studies.rho**2) / (studies.n - 3)), studies.runs)
 
 

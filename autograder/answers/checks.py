@@ -10,7 +10,7 @@ from ..datafile import read_data
 from ..errors import Malformed
 from . import grids, made  # noqa: F401 (`form_from_json` has to know their forms)
 from .forms import Context, Form, form_from_json
-from .plain import Plain
+from .plain import Plain, is_given
 
 WELL_FORMED = "Your answers have the right form. This does not show that their values are right."
 
@@ -43,8 +43,6 @@ def check(fields: Mapping[str, Any], asked: Sequence[str], namespace: Mapping[st
     forms = {name: form_from_json(form) for name, form in fields.items()}
     if not data_file.exists():
         raise NotReady(f"`{data_file.name}` has to stay beside the notebook. Unpack the handout again.")
-    values = {
-        name: form.capture(namespace[name]) for name, form in forms.items() if namespace.get(name, ...) is not ...
-    }
+    values = {name: form.capture(namespace[name]) for name, form in forms.items() if is_given(namespace.get(name, ...))}
     if found := problems(forms, asked, values, read_data(data_file)):
         raise NotReady("".join(f"\n  - {problem}" for problem in found))

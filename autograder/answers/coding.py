@@ -7,7 +7,8 @@ full set of dummies, and the different ways of coding an interaction.
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import islice, product
+from contextlib import suppress
+from itertools import chain, islice, product
 from typing import NamedTuple
 
 import numpy as np
@@ -15,8 +16,12 @@ import numpy as np
 from ..errors import FormulaError
 from ..formula.design import Column, Design, Values, column_term
 from ..formula.terms import term_name
+from ..formula.variables import Variable
 from .labels import MAX_MEANINGS, Labels
 from .tables import Table
+
+MAX_BASELINES = 8
+"""A factor with more levels is tried with its usual baselines only, unless the labels name the levels."""
 
 _POSITIONAL = re.compile(r"(?:x|b|beta|β|coef)?_?\d+", re.IGNORECASE)
 
@@ -104,7 +109,11 @@ def _candidates(table: Table, design: Design) -> Iterator[Reading]:
     if any(label in design.data.columns and label not in used for label in own):
         return
     choices: list[Sequence[Column | None]] = [options or [None] for options in meanings]
-    for chosen in islice(product(*choices), MAX_MEANINGS):
+    guessed = [
+        options or labels.levels_in(label) or [None]
+        for label, options in zip(table.labels or (), meanings, strict=True)
+    ]
+    for chosen in dict.fromkeys(chain(*(islice(product(*each), MAX_MEANINGS) for each in (choices, guessed)))):
         known = _with_omitted_levels(chosen, design)
         unnamed = tuple(row for row, column in enumerate(known) if column is None)
         for spare in _completions([c for c in known if c is not None], len(unnamed), design):
@@ -140,18 +149,24 @@ def _completions(known: list[Column], count: int, design: Design) -> Iterator[li
 
 
 def _codings(design: Design) -> Iterator[tuple[Column, ...]]:
-    """R's coding, then the first or last level dropped from each usual order of levels, then all dummies."""
+    """R's coding, then the first or last level dropped from each usual order of levels, then all dummies,
+    then any baseline of one factor."""
     yield design.columns
     factors = {variable: values for variable, values in design.values.items() if values.levels}
     if not factors:
         return
     for orders in zip(*map(_level_orders, factors.values()), strict=True):
-        reordered = {v: Values(factors[v].numbers, order) for v, order in zip(factors, orders, strict=True)}
-        yield tuple(column for column in design.with_values(reordered).columns if column or design.has_intercept)
-    try:
+        yield _reordered(design, dict(zip(factors, orders, strict=True)))
+    with suppress(FormulaError):
         yield design.with_all_dummies().columns
-    except FormulaError:
-        return
+    for variable, (_, levels) in factors.items():
+        for baseline in levels[1:-1] if len(levels) <= MAX_BASELINES else ():
+            yield _reordered(design, {variable: (baseline, *(level for level in levels if level != baseline))})
+
+
+def _reordered(design: Design, orders: dict[Variable, tuple[str, ...]]) -> tuple[Column, ...]:
+    values = {variable: Values(design.values[variable].numbers, order) for variable, order in orders.items()}
+    return tuple(column for column in design.with_values(values).columns if column or design.has_intercept)
 
 
 def _level_orders(values: Values) -> Iterator[tuple[str, ...]]:

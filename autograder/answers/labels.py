@@ -76,6 +76,11 @@ class Labels:
                 return [tuple(sorted(column, key=lambda part: self.order[part.variable])) for column in products]
         return []
 
+    def levels_in(self, label: str) -> list[Column]:
+        """The dummies whose level is a word of the label, as in `is_sedan`. That is only a guess."""
+        words = re.split(r"[\W_]+|(?<=[a-z])(?=[A-Z])", label[:MAX_LABEL])
+        return [(part,) for word in words for part in self.aliases[1].get(word.casefold(), ()) if part.level]
+
     def variable(self, text: str) -> Variable | None:
         """The variable that this text names, with or without its `C(...)` or its transform."""
         with suppress(FormulaError):

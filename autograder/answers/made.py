@@ -28,12 +28,6 @@ class FunctionForm(Form):
             return capture(value)
         return {"calls": [call(value, self.example, self.forbidden)] if takes(value, len(self.example)) else []}
 
-    def blank(self, value: Plain) -> bool:
-        """The handout's stub returns `...`."""
-        if isinstance(value, dict) and value.get("calls"):
-            return all(outcome == {"returns": capture(...)} for outcome in value["calls"])
-        return super().blank(value)
-
     def read(self, value: Plain, context: Context) -> list[Plain]:
         signature = f"({', '.join(self.parameters)})"
         match value:

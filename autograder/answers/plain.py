@@ -9,11 +9,13 @@ Plain data is None, a bool, a number, a string, a list of plain data, or one of 
     {"other": "a function"}                                 anything else, described
 """
 
+import dis
 import math
 import numbers
 import re
 from collections.abc import Collection, Iterable, Mapping
 from decimal import Decimal
+from types import FunctionType
 from typing import Any
 
 import numpy as np
@@ -35,8 +37,15 @@ class _TooBig(Exception):
 
 
 def capture_all(namespace: Mapping[str, Any], names: Iterable[str]) -> dict[str, Plain]:
-    """The answers that have been given. The handout's `...` is not one."""
-    return {name: capture(namespace[name]) for name in names if namespace.get(name, ...) is not ...}
+    return {name: capture(namespace[name]) for name in names if is_given(namespace.get(name, ...))}
+
+
+def is_given(value: Any) -> bool:
+    """The handout's `...` is no answer, and nor is a function that holds nothing else."""
+    if type(value) is not FunctionType:
+        return value is not ...
+    steps = (step for step in dis.get_instructions(value) if step.opname not in ("RESUME", "NOP", "RETURN_VALUE"))
+    return not all(step.opcode in dis.hasconst and step.argval in (None, ...) for step in steps)
 
 
 def capture(value: Any) -> Plain:
