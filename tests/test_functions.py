@@ -90,7 +90,7 @@ CLASS = {  # the cells, the points of slope, intercept and coverage, and words o
         "exit code 1",
     ),
     "always_crashes": (slope_with("__import__('os').abort()"), (0, 0, 2), "given up after 3 calls"),
-    "no_return": (slope_with("return"), (0, 0, 2), "Does the function end with return?"),
+    "no_return": (slope_with("print(x); return"), (0, 0, 2), "Does the function end with return?"),
     "library": (slope_with("from numpy import polyfit as f; return f(x, y, 1)[0]"), (0, 0, 2), "calls numpy.polyfit"),
     "a_number": ([RIGHT + "intercept = 1.0"], (4, 0, 2), "should be a function of (x, y), but it is 1.0"),
     "one_parameter": ([RIGHT + "intercept = lambda data: 1"], (4, 0, 2), "should take the arguments (x, y)"),
