@@ -270,6 +270,27 @@ def test_what_is_under_review_reaches_the_gradebook_once_a_person_lets_it_stand(
     assert desk.summary.filled.count == 3
 
 
+def test_a_penalty_waits_if_the_platform_does_not_call_it_late(desk):
+    results = desk.grade(MOODLE[0], gradebook=exported(MOODLE[1]), policy=read_policy("2025-05-18 12:00", 1))
+    assert "Moodle does not call it late" in results["Même Nom (102)"]["status"]
+    assert desk.filled == filled(MOODLE[1].replace("<2>", "<1.66>", 1).replace("<1>", ""))
+
+
+def test_a_deadline_without_effect_and_replaced_grades_are_named(desk):
+    book = exported(CANVAS[1].replace("<1>", "7").replace("<2>", "2.00"))
+    desk.grade(CANVAS[0], gradebook=book, policy=read_policy("2025-05-18", 0))
+    assert "--due has no effect" in desk.summary.notices[0]
+    assert desk.summary.filled.notices == ["Grades that the column already had are replaced (1): Nom, Même 7 → 1"]
+
+
+def test_rows_added_to_a_worksheet_are_left_alone_and_an_unknown_maximum_is_named(desk):
+    header, rest = MOODLE[1].replace("34.00", "", 1).split("\n", 1)
+    book = f"{header}\nid,name,mail,state,points,points,,,\n{rest}Mean,,,,1.7,,,,\n"
+    desk.grade(MOODLE[0], gradebook=exported(book))
+    assert desk.filled == filled(book) and len(desk.summary.graded.course.absent) == 1
+    assert "states no maximum" in desk.summary.filled.notices[0]
+
+
 def test_the_late_policy_is_worked_out_afresh(desk):
     def total(due, percent, extension=None):
         roster = extension and f"student,extension\ng_1,{extension}\n"

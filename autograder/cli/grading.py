@@ -118,10 +118,12 @@ def _print_summary(summary: "Summary", out: Path, seconds: float) -> None:
         for notice in filled.notices:
             _say(notice, "yellow")
     if summary.packed:
-        _say(f"The feedback is packed in {summary.packed}")
+        unfinished = sum(not result.record.final for result in graded.results)
+        _say(f"The feedback is packed in {summary.packed}" + f" (not final: {unfinished})" * bool(unfinished))
     if summary.new_sheet and summary.new_sheet[1]:
-        _say("Next: mark the rows of {} ({}), and run this command again.".format(*summary.new_sheet))
-    elif pending:
+        older = " Earlier sheets have unmarked rows too." * (pending > summary.new_sheet[1])
+        _say("Next: mark the rows of {} ({}), and run this command again.".format(*summary.new_sheet) + older)
+    elif not all(result.record.final for result in graded.results):
         _say(f"Next: finish the sheets in {out / 'marks'}, and run this command again.")
 
 

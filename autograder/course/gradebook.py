@@ -119,7 +119,7 @@ def _stated(pattern: str, headings: list[str], column: int) -> float | None:
 def _canvas(sheet: Sheet, top: int, headings: list[str]) -> Gradebook | None:
     if "id" not in headings or not {"student", "lastname"} & set(headings):
         return None
-    possible = next((row for row in sheet.rows if "points possible" in map(heading, row[:3])), [""] * len(headings))
+    possible = next((row for row in sheet.rows if "points possible" in map(heading, row)), [""] * len(headings))
     known = [column for column, name in enumerate(headings) if re.search(r"\(\d+\)$", name)]
     new = [column for column, cell in enumerate(possible) if number(cell) is not None]
     maxima = {column: number(possible[column]) for column in sorted({*known, *new})}
@@ -149,8 +149,11 @@ def _blackboard(sheet: Sheet, top: int, headings: list[str]) -> Gradebook | None
 def _moodle(sheet: Sheet, top: int, headings: list[str]) -> Gradebook | None:
     """Its headings are translated, so the columns are also known by their order and by what they hold."""
     own = headings.index("identifier") if "identifier" in headings else 0
-    body = {index: row for index, row in enumerate(sheet.rows) if index > top and any(map(text, row))}
-    if not body or not all(headings[:4]) or not all(_PARTICIPANT.fullmatch(text(r[own])) for r in body.values()):
+    if not headings or not all(headings[:4]) or _PARTICIPANT.fullmatch(headings[own]):
+        return None
+    below = {index: row for index, row in enumerate(sheet.rows) if index > top and any(map(text, row))}
+    body = {index: row for index, row in below.items() if _PARTICIPANT.fullmatch(text(row[own]))}
+    if not body or (len(body) < len(below) and "identifier" not in headings):
         return None
     if "scale" in headings:
         raise SpreadsheetError(f"{sheet.name} is graded on a scale. Set the assignment's grade type to points.")
@@ -166,7 +169,7 @@ def _moodle(sheet: Sheet, top: int, headings: list[str]) -> Gradebook | None:
     translated = "grade" not in headings
     if translated:
         headings = ["identifier", "full name", *headings[2:]]
-    students = _students(sheet, top, headings, own)
+    students = {index: one for index, one in _students(sheet, top, headings, own).items() if index in body}
     for index, row in body.items():
         cells = dict(zip(headings, map(text, row), strict=True))
         word, identity = re.findall(_PARTICIPANT, text(row[own]))[0]

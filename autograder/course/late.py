@@ -75,7 +75,9 @@ def lateness(submission: Submission, policy: Policy, extensions: Sequence[dateti
     deadlines += [policy.due + grant for grant in extensions if isinstance(grant, timedelta) and policy.due]
     if submitted and deadlines:
         days = min(_days(submitted, due) for due in deadlines)
-        return Lateness(days, share=min(1, days * policy.percent / 100))
+        excused = days and policy.percent and submission.late is False and not extensions
+        doubt = f"{submission.platform} does not call it late. Was it given an extension there?" if excused else ""
+        return Lateness(days, share=min(1, days * policy.percent / 100), doubt=doubt)
     if submission.late and not extensions:
         return Lateness(1, exact=False, share=policy.percent / 100)
     if submission.late is None and policy.percent:

@@ -79,5 +79,8 @@ def assemble(submissions: list[Submission], book: Gradebook | None, roster: Path
             granted[found[0]].append(grant)
         elif grant and not book:
             notices.append(f'{line.place}: "{line["student"]}" has an extension and no submission. Is the name right?')
+    if policy.due and not any(one.submitted for one in submissions):
+        flagged = " What the platform calls late counts as one day." * any(one.late for one in submissions)
+        notices.append(f"--due has no effect, because nothing tells when these submissions came in.{flagged}")
     late = [lateness(one, policy, granted[index]) for index, one in enumerate(submissions)]
     return Course(submissions, late, book, notices)

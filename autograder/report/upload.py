@@ -41,8 +41,15 @@ def fill_gradebook(graded: Graded, folder: Path) -> Filled | None:
         filled.notices.append(
             f"That column is out of {points(most)}, so totals are scaled from {points(graded.possible)}."
         )
-    if replaced := sum(book.points(row) not in (None, grade) for row, grade in grades.items()):
-        filled.notices.append(f"Grades that the column already had, and that are replaced in the copy: {replaced}.")
+    if not most:
+        filled.notices.append(f"That column states no maximum. Check that it is out of {points(graded.possible)}.")
+    if replaced := [
+        f"{book.students[row].person.name} {points(before)} → {points(grade)}"
+        for row, grade in grades.items()
+        if (before := book.points(row)) is not None and abs(before - grade) > 0.0051  # exports have two decimals
+    ]:
+        listed = "; ".join(replaced[:5] + ["..."] * (len(replaced) > 5))
+        filled.notices.append(f"Grades that the column already had are replaced ({len(replaced)}): {listed}")
     if excused:
         filled.notices.append(f"Excused in the gradebook, and left so: {', '.join(excused)}.")
     write_atomically(filled.path, book.filled(grades))
