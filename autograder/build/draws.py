@@ -14,7 +14,7 @@ from .mistakes import MAX_DIGITS, survey_mistakes
 from .supply import Supply
 
 PILOT = 5
-"""So many draws show what is usual for an assignment."""
+"""So many draws, or a fifth of the variants up to twice as many, show what is usual for an assignment."""
 ATTEMPTS = 20
 
 
@@ -92,7 +92,8 @@ class Draws:
 
     @property
     def _pilot(self) -> list[tuple[int, int]]:
-        return [(self.numbers[i % len(self.numbers)], i // len(self.numbers)) for i in range(PILOT)]
+        count = len(self.numbers)
+        return [(self.numbers[i % count], i // count) for i in range(min(max(count // 5, PILOT), 2 * PILOT))]
 
     def _digits(self) -> dict[str, int]:
         """Those that all but the unluckiest pilot draw need. A draw that needs more is redrawn."""

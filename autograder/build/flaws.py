@@ -45,10 +45,18 @@ def confusions(scheme: Scheme, decisions: World, evaluator: Evaluator, precision
         if node.rule and not node.signature:
             trial = Trial(scheme, evaluator, node, decisions)
             trial.try_conventions()
-            for mistake, value in trial.mistaken_values():
-                own = mistake.node is node or mistake.rule.function.__code__.co_filename == KEY_FILE
-                if own and trial.passes(value, precision or scheme.precision(name)):
+            for mistake, value in trial.mistaken_values(_shown_by(node)):
+                if trial.passes(value, precision or scheme.precision(name)):
                     yield f"the mistake `{mistake.rule.name}` cannot be told from the true `{name}`"
+
+
+def _shown_by(node: Node) -> set[Change]:
+    """A ready-made mistake further up shows in its own answer."""
+    return {
+        mistake
+        for mistake in node.declared_mistakes
+        if mistake.node in (node, node.whole) or mistake.rule.function.__code__.co_filename == KEY_FILE
+    }
 
 
 def _values(nodes: list[Node], world: World, evaluator: Evaluator) -> Iterator[tuple[Node, Any]]:
@@ -61,8 +69,11 @@ def _nudges(node: Node, decisions: World, evaluator: Evaluator) -> Iterator[Worl
     inputs = list(
         _values([parent for parent in node.lineage if parent.rule and parent is not node], decisions, evaluator)
     )
+    models = [parent for parent, value in inputs if isinstance(value, Fit)]
+    # A fit that is made from another, such as the smaller one of a partial F test, inherits its noise.
+    first = [model for model in models if not any(other in model.lineage for other in models if other is not model)]
     for sign in (-1, 1):
-        yield tuple(_noisier(parent, 1 + sign * WOBBLE) for parent, value in inputs if isinstance(value, Fit))
+        yield tuple(_noisier(model, 1 + sign * WOBBLE) for model in first)
         for parent, value in inputs:
             if isinstance(value, float) and value and abs(value) < float("inf"):
                 yield (Change.to(parent, value + sign * parent.usual_precision.unit(value) / 2),)

@@ -1,6 +1,6 @@
 """Check that each declared mistake can be told from the truth, and settle how many digits that takes."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -89,10 +89,10 @@ class _Trial:
             with suppress(NotApplicable):
                 self.evaluator.values(convention.node, (*self.decisions, convention))
 
-    def mistaken_values(self) -> Iterator[tuple[Change, Any]]:
+    def mistaken_values(self, among: Container[Change] | None = None) -> Iterator[tuple[Change, Any]]:
         givens = [parent for parent in self.node.lineage if not parent.kind] if self.kind.rounds else []
         for owner in [self.node, *givens]:
-            for mistake in owner.mistakes:
+            for mistake in (mistake for mistake in owner.mistakes if among is None or mistake in among):
                 try:
                     for value in self.evaluator.values(self.node, (*self.decisions, mistake)):
                         if isinstance(self.kind, Plot):  # it runs, and there is no figure to try it with

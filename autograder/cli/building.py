@@ -1,5 +1,6 @@
 """The command that builds an assignment."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -26,6 +27,7 @@ def build(
     decimal: DecimalOption = None,
 ) -> None:
     """Verify an assignment, and write what students and graders need."""
+    os.environ.setdefault("OMP_NUM_THREADS", "1")  # on matrices this small, threads only wait for one another
     from ..build import steps
 
     mark = decimal and decimal.mark

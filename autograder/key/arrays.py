@@ -125,7 +125,7 @@ class Labelled(_Numbers):
         rows, columns = list(self.form.rows), list(self.form.columns)
         if isinstance(expected, dict):
             expected = pd.DataFrame.from_dict(expected, orient="index") if columns else pd.Series(expected)
-        if isinstance(expected, pd.Series | pd.DataFrame):
+        if isinstance(expected, pd.Series | pd.DataFrame) and list(map(list, expected.axes)) != [rows, columns]:
             expected = expected.rename(str)
             expected = expected.rename(columns=str).loc[rows, columns] if columns else expected.loc[rows]
         return np.asarray(expected, float).reshape(len(rows), max(len(columns), 1))
