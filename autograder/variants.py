@@ -76,23 +76,37 @@ class Variants:
         return doubts
 
     def with_origin_noted(self, marks: tuple[Mark, ...], number: int) -> tuple[Mark, ...]:
-        """Tell the staff of wrong numbers that are right for another data set. The student must not learn it early."""
+        """Tell the staff of wrong numbers that are right for another data set. The student must not learn it early.
+
+        Such numbers follow from one another, so where chance cannot explain them they earn no follow-through.
+        """
         lost = [mark for mark in marks if mark.outcome not in (Outcome.CORRECT, Outcome.WRITTEN, Outcome.MISSING)]
         values = {mark.name: value for mark in lost if (value := as_number(mark.value)) is not None}
         found = []
         for other, theirs in enumerate(self.telltales, 1):
             matches = {name: Precision().compare(values[name], theirs[name]) for name in values if name in theirs}
             names = [name for name, match in matches.items() if match >= Match.ROUNDED]
-            if other != number and (len(names) > 1 or Match.EXACT in matches.values()):
-                found.append((len(names), other, names))
+            exact = Match.EXACT in matches.values()
+            if other != number and (exact or len(names) > max(1, len(matches) / 2 - 1)):
+                found.append((len(names), exact, other, names))
         if not found:
             return marks
-        _, other, names = max(found)
+        _, exact, other, names = max(found)
+        if exact or len(names) > 2:
+            own = values.keys() - names
+            marks = tuple(mark if mark.name in own else _without_follow_through(mark) for mark in marks)
         note = (
             f"Its {', '.join(f'`{name}`' for name in names)} would be right for data set {other}, but it was marked on "
             f"{number}. Was the id changed after the work was done, or were numbers copied?"
         )
         return tuple(replace(m, for_staff=m.for_staff or note) if m.name == names[0] else m for m in marks)
+
+
+def _without_follow_through(mark: Mark) -> Mark:
+    drawn = isinstance(mark.value, dict) and "figure" in mark.value
+    if drawn or mark.outcome is not Outcome.FOLLOW_THROUGH:
+        return mark
+    return replace(mark, outcome=Outcome.WRONG, points=0, message=f"`{mark.name}` is not right for your data.")
 
 
 def telltales(solved: Run) -> dict[str, float]:
