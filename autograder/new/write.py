@@ -18,7 +18,7 @@ from .model import Model, is_clear
 
 _SECTIONS = ("data", "fit", "factor", "interaction", "aliased", "test", "reading", "residuals")
 _FILES = {"handout": "handout.md", "key": "key.py", "solution": "solution.py"}
-_DECLARATIONS = ("AnyOf", "choice", "number", "ols", "p_value", "regression", "written")
+_DECLARATIONS = ("AnyOf", "choice", "given", "number", "ols", "p_value", "regression", "written")
 
 
 def write_sources(model: Model, data_name: str) -> dict[str, bytes]:
@@ -80,5 +80,6 @@ def _suffixed(noun: str, places: list[str]) -> list[str]:
 def _flow(text: str, indent: str = "") -> str:
     """One paragraph, however the template broke its lines."""
     words = re.sub(r" ([.,:?])(?=[ \"]|$)", r"\1", " ".join(text.split()))
-    options = {"initial_indent": indent, "subsequent_indent": indent}
-    return textwrap.fill(words, 112, break_long_words=False, break_on_hyphens=False, **options) + "\n"  # type: ignore[arg-type]
+    unbroken = re.sub(r"`[^`]*`", lambda code: code[0].replace(" ", "\0"), words)
+    lines = textwrap.wrap(unbroken, 112 - len(indent), break_long_words=False, break_on_hyphens=False)
+    return "".join(f"{indent}{line}\n" for line in lines).replace("\0", " ")
