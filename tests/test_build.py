@@ -7,9 +7,11 @@ import nbformat
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
+from autograder.build import steps
 from autograder.bundle import read_bundle
-from autograder.errors import AssignmentError
+from autograder.errors import AssignmentError, AutograderError
 from autograder.key.load import load_key
 from helpers import ROOT, autograder, mark, write_files
 
@@ -75,13 +77,18 @@ def mistake(value):
         ({"handout": ("mean = ...", "")}, r"line 10: the key declares `mean`, but the handout has no `mean = ...`"),
         ({"handout": ("mean = ...", "mean = ...\nmode = ...")}, r"asks for `mode`, which the key does not declare"),
         ({"handout": ('grader.check("q1")', "")}, r"no `grader.check.*` comes after `rse = ...`"),
-        ({"key": ("data.y.mean", "data.z.mean")}, r"key.py, line 11: `mean` raised AttributeError"),
+        (
+            {"key": ("data.y.mean", "data.z.mean")},
+            r"key.py, line 11: `mean` raised AttributeError.*\n.*`data` are x, y",
+        ),
+        ({"key": ("(data):\n    return data.y.mean()", "(fit):\n    return fit.ssr")}, r"line 11: .*\n.*mean `rss`"),
+        ({"handout": ("mean = ...", 'mean = ...\nprint(grader.check("q0"))')}, r"line 6: .* has to start its line"),
         (
             {"key": ("@number()", "@number(above=1000)")},
             r"fails the public check of q1: `mean` is .* cannot be below 1000",
         ),
         ({"key": ("", mistake("data.z"))}, r"key.py, line 16: `slip` raised AttributeError"),
-        ({"key": ("", mistake("[1, 2]"))}, r"the mistake `slip` is no possible `mean`"),
+        ({"key": ("", mistake("[1, 2]"))}, r"key.py, line 14: the mistake `slip` is no possible `mean`"),
         ({"key": ("", "@mean.also\ndef other(data):\n    return data.z")}, r"`other` raised AttributeError"),
         ({"key": ('ols("y ~ x", data)', "data")}, r"should return `ols\(formula, data\)`, not a DataFrame"),
         ({"points": (",", " ")}, r"points.csv reads as 30 rows and 1 columns.*commas, semicolons or tabs"),
@@ -89,7 +96,8 @@ def mistake(value):
     ids=lambda value: value[:40] if isinstance(value, str) else "",
 )
 def test_a_faulty_assignment_fails_with_its_cause_and_writes_nothing(tmp_path, changes, cause):
-    assert re.search(cause, autograder("build", assignment(tmp_path, **changes), "--out", tmp_path / "out", ok=False))
+    with pytest.raises(AutograderError, match=cause):
+        steps.build(str(assignment(tmp_path, **changes)), tmp_path / "out")
     assert not (tmp_path / "out").exists()
 
 
@@ -102,6 +110,7 @@ def test_a_faulty_assignment_fails_with_its_cause_and_writes_nothing(tmp_path, c
         ("@mean.mistake\ndef a(): pass", "key.py, line 12: The mistake `a` needs a docstring"),
         ("@number(points=-1)\ndef a(): pass", "the points of `a`"),
         ("@number()\ndef total(): pass", "the name `total` is taken"),
+        ("@maen.mistake\ndef a(): pass", "line 12: NameError: name 'maen' is not defined. Did you mean `mean`?"),
         ("@number\ndef a(): pass", "Write the brackets"),
         ("a = fit.aic", "`a` is a method that was not called"),
         ("a = regressor_choice('y ~ x')", "takes the answer that `model_choice` declares"),
@@ -121,7 +130,10 @@ def test_a_mistake_that_equals_the_truth_is_dropped_with_a_notice(tmp_path):
 
 def test_a_mistake_that_rounds_to_the_truth_makes_everyone_ask_for_more_digits(tmp_path):
     folder, out = assignment(tmp_path, rows=1338), tmp_path / "out"
-    assert "asks for `rse` to 4 significant digits" in autograder("build", folder, "--out", out)
+    plain = ("rse = fit.rse(points=2)", "@number(points=2)\ndef rse(fit):\n    return fit.rse")
+    steps.build(str(assignment(tmp_path / "earlier", rows=1338, key=plain)), out)
+    said = autograder("build", folder, "--out", out)
+    assert "asks for `rse` to 4 significant digits" in said and "more digits than the last build" in said
     for file in ("line.ipynb", "tests/q1.py"):
         assert "Give `rse` to at least 4 significant digits." in (out / "student" / file).read_text()
     scheme = read_bundle(out / "autograder.zip").scheme()
@@ -130,6 +142,19 @@ def test_a_mistake_that_rounds_to_the_truth_makes_everyone_ask_for_more_digits(t
     assert round(truth, 1) == round(wrong, 1)
     found = [mark(scheme, rse=value)["rse"] for value in (round(truth, 2), round(truth, 1), round(wrong, 2))]
     assert [(m.points, m.mistake) for m in found] == [(2, None), (0, "rounded_too_far"), (0, "divided_by_n")]
+
+
+def test_only_a_choice_near_its_threshold_is_said_to_sit_on_an_edge(tmp_path):
+    data = pd.read_csv(assignment(tmp_path) / "points.csv")
+    p = stats.linregress(data.x, data.y).pvalue
+    levels = {"near": 1.003 * p, "clear": 1.05 * p}
+    key = 'p = fit.partial_p("x")\n' + "".join(
+        f'@choice(options=["yes", "no"])\ndef {name}(p):\n    return p < {level}\n' for name, level in levels.items()
+    )
+    stubs, solved = "p = ...\nnear = ...\nclear = ...\nmean =", f"p, near, clear = {p}, True, True"
+    folder = assignment(tmp_path, key=("", key), handout=("mean =", stubs), solution=("", solved))
+    notices = " ".join(steps.build(str(folder), tmp_path / "out").notices)
+    assert re.findall(r"`(\w+)` sits on an edge", notices) == ["near"]
 
 
 def test_the_outputs_are_whole_and_the_same_every_time(build, tmp_path):

@@ -18,6 +18,7 @@ from .places import Places
 from .sources import read_text, template
 
 _CHECK = re.compile(r"""^grader\.check\(\s*["']([^"']*)["']\s*\)""", re.MULTILINE)
+_ANY_CHECK = re.compile(r"""^[^#\n]*\bgrader\.check\(\s*["']([^"']*)["']""", re.MULTILINE)
 _HEADING = re.compile(r"^#+ +(.+)$", re.MULTILINE)
 
 
@@ -44,10 +45,12 @@ def read_handout(path: Path, name: str) -> Handout:
     headings: list[str] = []
     questions: list[Question] = []
     stubs: list[str] = []
+    mentioned: list[str] = []
     for cell in cells:
         if cell.cell_type == "markdown":
             headings += _HEADING.findall(cell.source)
             continue
+        mentioned += _ANY_CHECK.findall(cell.source)
         stubs += STUB.findall(cell.source)
         for check in _CHECK.findall(cell.source):
             if not re.fullmatch(r"\w[\w-]*", check) or check in (question.name for question in questions):
@@ -62,6 +65,9 @@ def read_handout(path: Path, name: str) -> Handout:
                 )
             questions.append(Question(check, headings[-1] if headings else check, tuple(stubs)))
             stubs = []
+    for stray in (check for check in mentioned if check not in (question.name for question in questions)):
+        place = places.of(rf"grader\.check\(\s*.{re.escape(stray)}\W")
+        raise AssignmentError(f'{place}: `grader.check("{stray}")` has to start its line, or it closes no question.')
     if stubs or not questions:
         place, last = (places.of_stub(stubs[0]), stubs[0]) if stubs else (path.name, "name")
         raise AssignmentError(

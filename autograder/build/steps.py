@@ -22,6 +22,7 @@ from ..variants import ID, MODULE, Variants, telltales
 from .draws import Draws
 from .flaws import edges
 from .handout import id_cells, notebook_bytes, read_handout, read_notebook, student_notebook
+from .mends import with_mend
 from .mistakes import survey_mistakes
 from .package import otter_files
 from .places import Places
@@ -104,18 +105,35 @@ def verify(sources: Sources, options: Options, out: Path | None, show: Show = No
         runner = stack.enter_context(Runner(2, Limits(), confinement, hidden=[sources.key, *filter(None, [out])]))
         runner.launcher()  # it warms up while the sources are read
         verifier = _Verifier(sources, options, runner, pool, show)
-        earlier = _earlier_data(out, sources.name)
-        built = verifier.run(earlier if len(earlier) == max(options.variants, 1) else [])
-    if earlier and earlier != built.bundle.data_sets():
-        built.notices.append(f"The data is not that of the last build in {out}. Students need the new student.zip.")
+        last = _last_build(out, sources.name)
+        earlier = last.data_sets() if last else []
+        scheme = verifier.bundle.scheme()
+        try:
+            built = verifier.run(scheme, earlier if len(earlier) == max(options.variants, 1) else [])
+        except AssignmentError as error:
+            raise AssignmentError(with_mend(str(error), verifier.bundle.key_source, scheme)) from error
+    if last:
+        built.notices += _changes(last, built.bundle, f"the last build in {out}")
     return built
 
 
-def _earlier_data(out: Path | None, name: str) -> list[bytes]:
+def _changes(last: Bundle, bundle: Bundle, place: str) -> list[str]:
+    """What would put students who have the last handout in the wrong."""
+    if last.data_sets() != bundle.data_sets():
+        return [f"The data is not that of {place}. Students need the new student.zip."]
+    return [
+        f"`{name}` needs more digits than {place} asked for. If students have that handout, take out the new "
+        "mistake, or those who rounded as they were told will lose points."
+        for name in last.names
+        if bundle.digits.get(name, 0) > last.digits.get(name, 0)
+    ]
+
+
+def _last_build(out: Path | None, name: str) -> Bundle | None:
     with suppress(AssignmentError):
         if out and (bundle := read_bundle(out / "autograder.zip")).name == name:
-            return bundle.data_sets()
-    return []
+            return bundle
+    return None
 
 
 class _Verifier:
@@ -141,9 +159,9 @@ class _Verifier:
         if self.count and ID in self.bundle.names:
             raise AssignmentError(f"{handout.places.of_stub(ID)}: with variants, the build asks for `{ID}`. Rename it.")
 
-    def run(self, earlier: Sequence[bytes]) -> Built:
+    def run(self, scheme: Scheme, earlier: Sequence[bytes]) -> Built:
         """The checks on the whole file, or on the first draw, come first: most faults show on any data."""
-        bundle, scheme = self.bundle, self.bundle.scheme()
+        bundle = self.bundle
         cells = read_cells("handout.ipynb", student_notebook(self.handout, scheme))
         untouched, solved = self.pool.map(self.runner.run, [bundle.job(cells), bundle.job(self.solution)])
         decisions = self._verify_solution(scheme, solved)

@@ -1,5 +1,6 @@
 """Load a key from its source."""
 
+import difflib
 import graphlib
 import math
 import re
@@ -37,9 +38,9 @@ def load_key(source: str) -> Key:
         mend = next((mend for sign, mend in _MENDS.items() if sign in str(error)), "")
         if isinstance(error, NameError):
             known = error.name in package.__all__
-            mend = (
-                f". Add `from autograder import {error.name}`." if known else ". Define or import it above this line."
-            )
+            close = difflib.get_close_matches(error.name or "", namespace, n=1)
+            mend = f". Did you mean `{close[0]}`?" if close else ". Define or import it above this line."
+            mend = f". Add `from autograder import {error.name}`." if known else mend
         raise AssignmentError(f"{locate(error)}: {kind}{error}{mend}") from error
     nodes = _name_nodes(namespace, source)
     _refuse_cycles(nodes, source)
