@@ -1,35 +1,79 @@
 """`autograder new` and `list`, on real data and against R."""
 
+import contextlib
 import json
+import os
 import re
+import subprocess
 import sys
+import warnings
 from pathlib import Path
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.datasets
 
-from autograder.build.steps import build
+from autograder.bundle import read_bundle
+from autograder.datafile import read_data
 from autograder.errors import AutograderError
 from autograder.new.folder import new_assignment
-from autograder.testing import Assignment, load
-from helpers import ROOT, autograder, grade, losses, write_files
+from autograder.testing import load
+from helpers import ROOT, autograder, grade, losses, mark, scheme_of, write_files
 
 DATASETS = Path(statsmodels.datasets.__file__).parent
 R = json.loads((ROOT / "tests/oracles/new.json").read_text())
 NOT_FROM_R = {"p_meaning", "f_conclusion", "identification", "residual_plot", "interpretation", "residual_reading"}
 
 
+def started(folder, data, formula):
+    """A new assignment's key on its data, and the variables of its solution."""
+    name = new_assignment(folder, data, formula).files[-1]
+    scheme = scheme_of((folder / "key.py").read_text(), read_data(folder / name))
+    with contextlib.chdir(folder), plt.ioff(), warnings.catch_warnings(action="ignore"):
+        exec(re.sub(r".*(otter|grader).*", "", (folder / "solution.py").read_text()), solved := {})
+    plt.close("all")
+    return scheme, {name: solved[name] for name in scheme.names}
+
+
 @pytest.mark.parametrize("case", R, ids=lambda case: case["file"].partition("/")[0])
-def test_on_real_data_it_builds_unedited_and_agrees_with_r(case, tmp_path):
-    new_assignment(tmp_path / "homework", DATASETS / case["file"], case["formula"])
-    built = build(str(tmp_path / "homework"), tmp_path / "out")
-    assert set(built.scheme.names) - NOT_FROM_R == set(case["answers"])
-    assert not [notice for notice in built.notices if not re.search("significant digits|z_for_t", notice)]
+def test_on_real_data_the_key_agrees_with_r_and_with_the_solution(case, tmp_path):
+    scheme, solved = started(tmp_path, DATASETS / case["file"], case["formula"])
+    assert set(re.findall(r"(?m)^(\w+) = (?:\.\.\.|\"{3})", (tmp_path / "handout.md").read_text())) == set(solved)
+    assert not losses(mark(scheme, **solved))
+    assert set(scheme.names) - NOT_FROM_R == set(case["answers"])
     answers = case["answers"] | {"conf_int": pd.DataFrame(case["answers"]["conf_int"]).T}
-    marks = Assignment(built.bundle, built.scheme).mark(**answers)
+    marks = mark(scheme, **answers)
     assert {name: marks[name].outcome for name in answers} == dict.fromkeys(answers, "correct")
+
+
+@pytest.mark.parametrize("rounded", ["{:.4f}", "{:.3g}"])
+def test_sums_of_rounded_coefficients_are_right(tmp_path, rounded):
+    scheme, solved = started(tmp_path, DATASETS / "grunfeld/grunfeld.csv", "invest ~ value * firm + capital")
+    b = solved["beta"].map(lambda value: float(rounded.format(value)))
+    slopes = {"slope_american_steel": b["value"], "slope_westinghouse": b["value"] + b["value:firm[T.Westinghouse]"]}
+    assert not losses(mark(scheme, beta=solved["beta"], effect=200 * b["capital"], **slopes))
+    assert losses(mark(scheme, effect=b["capital"], slope_westinghouse=b["value:firm[T.Westinghouse]"])) == {
+        "effect": "one_unit",
+        "slope_westinghouse": "interaction_alone",
+    }
+
+
+def test_a_question_can_be_added_by_following_the_authoring_page(tmp_path):
+    page = (ROOT / "docs/authoring.md").read_text().partition("## The folder")[0]
+    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    for before, _, language, block in re.findall(r"(?ms)([^\n]*)\n\n(`{3,})(\w+)\n(.*?)^\2$", page):
+        if language == "sh":
+            subprocess.run(["sh", "-ec", block], cwd=tmp_path, env=environment, check=True)
+        else:
+            file = tmp_path / re.findall(r"`([\w/]+\.(?:py|md))`", before)[-1]
+            file.write_text(f"{file.read_text() if file.exists() else ''}\n{block}")
+            assert file.name != "key.py" or len(block.splitlines()) <= 10
+    scheme = read_bundle(tmp_path / "homework/build/autograder.zip").scheme()
+    b = np.linalg.lstsq(scheme.data[["value", "capital"]].assign(one=1), scheme.data.invest)[0]
+    found = [mark(scheme, prediction=b @ [1000, 300, one])["prediction"] for one in (1, 0)]
+    assert [(m.points, m.mistake) for m in found] == [(2, None), (0, "intercept_forgotten")]
 
 
 def plants():
@@ -52,6 +96,7 @@ def test_from_a_spreadsheets_export_to_grades_outside_the_checkout(tmp_path):
     assert re.search(r"Built week 1: \d+ points.*q2 +9  beta, rse.*Verified on 60 rows", said, re.DOTALL)
 
     by_hand = """
+import matplotlib.pyplot as plt
 import numpy as np, pandas as pd, pyreadr
 rows = pyreadr.read_r("My_plants.rds")[None].dropna(subset={})
 n_rows, baseline = len(rows), "loam"

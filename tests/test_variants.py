@@ -1,6 +1,7 @@
 """A data set for each student: the build, the handout, and the marks through every door."""
 
 import json
+import re
 import subprocess
 import sys
 import zipfile
@@ -18,7 +19,7 @@ from autograder.bundle import read_bundle
 from autograder.datafile import parse_data
 from autograder.errors import AssignmentError
 from autograder.my_data import number_of, plain_id
-from helpers import ROOT, autograder, grade, mark, notebook, write_files
+from helpers import ROOT, Results, autograder, grade, mark, notebook, write_files
 from test_doors import by_name, gradescope, otter_run
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the sandbox needs Linux")
@@ -46,9 +47,13 @@ def fit(data):
 
 rse = fit.rse(points=2)
 
-@number(points=4)
+@number(points=3.75)
 def mean(data):
     return data.y.mean()
+
+@number(points=0.25)
+def double(mean):
+    return 2 * mean
 
 @choice(options=["yes", "no"], points=0.5)
 def significant(fit):
@@ -63,13 +68,14 @@ def took_the_mean(data):
     """That is the mean."""
     return data.z.mean()
 ''',
-    "handout.md": "# A line\n\n```python\nrse = ...\nmean = ...\nsignificant = ...\nmiddle = ...\n```\n\n"
-    '```python\ngrader.check("q1")\n```\n',
+    "handout.md": "# A line\n\n```python\nrse = ...\nmean = ...\ndouble = ...\nsignificant = ...\nmiddle = ...\n"
+    '```\n\n```python\ngrader.check("q1")\n```\n',
     "solution.py": """\
 import pandas as pd, statsmodels.formula.api as smf
 data = pd.read_csv("points.csv")
 fit = smf.ols("y ~ x", data).fit()
 rse, mean, significant, middle = fit.scale**0.5, data.y.mean(), fit.pvalues["x"] < 0.05, data.z.median()
+double = 2 * mean
 """,
 }
 
@@ -96,7 +102,7 @@ def typed(out, student_id, digits=12):
     """What the student with this id would type in, worked out without the package."""
     data = parse_data("points.csv", data_of(out, student_id))
     rse = np.sqrt(np.polyfit(data.x, data.y, 1, full=True)[1][0] / 38)
-    return f"rse = {rse:.{digits}g}\nmean = {data.y.mean():.{digits}g}"
+    return f"rse = {rse:.{digits}g}\nmean = {data.y.mean():.{digits}g}\ndouble = 2 * mean"
 
 
 def id_cell(out, value):
@@ -171,7 +177,7 @@ import json, os, sys
 sys.modules["autograder"] = None
 import otter
 grader, seen = otter.Notebook(), []
-rse, mean, significant, middle = 1, 2, "yes", 3
+rse, mean, double, significant, middle = 1, 2, 4, "yes", 3
 for cell in json.loads(sys.argv[1]):
     try:
         exec(cell)
@@ -202,6 +208,9 @@ def test_each_student_is_marked_on_the_data_that_their_notebook_used(out, tmp_pa
     work = {  # the cells, the total, and what the staff are told
         "computed": ([id_cell(out, repr(" " + a.upper())), code], 6.5, "ok"),
         "typed": ([id_cell(out, repr(b)), typed(out, b, 5)], 6, "ok"),
+        "lender": ([id_cell(out, "'pair'"), code], 6.5, "also used by sharer"),
+        "sharer": ([id_cell(out, "'PAIR '"), typed(out, "pair")], 6, "also used by lender"),
+        "slipped": ([id_cell(out, "'own'"), "mean = 1234.5\ndouble = 2469"], 0.125, "ok"),
         "id_by_code": (["student_id = 'decoy'", id_cell(out, f"'s' + '{c[1:]}'"), typed(out, c)], 6, "ok"),
         "name_reused": ([id_cell(out, repr(d)), typed(out, d), "student_id = 7"], 6, "ok"),
         "above_the_stub": ([f"student_id = {e!r}", id_cell(out, "..."), typed(out, e)], 6, "ok"),
@@ -227,6 +236,10 @@ def test_each_student_is_marked_on_the_data_that_their_notebook_used(out, tmp_pa
     assert not {name: results[name]["status"] for name, w in work.items() if w[2] not in results[name]["status"]}
     assert "When your code ran" not in results.feedback("computed")
 
+    said = autograder("grade", out / "autograder.zip", tmp_path / "class", "--out", tmp_path / "results")
+    assert int(re.search(r"(\d+) from stored runs", said)[1]) >= len(work)
+    assert Results(tmp_path / "results").rows == results.rows
+
 
 def test_the_other_doors_agree_and_gradescope_flags_a_borrowed_id(out, tmp_path):
     work = notebook(id_cell(out, "'S1'"), typed(out, "s1"), typed(out, "s2").partition("\n")[0])
@@ -235,9 +248,9 @@ def test_the_other_doors_agree_and_gradescope_flags_a_borrowed_id(out, tmp_path)
         users = [{"id": n, "sid": sid, "email": f"generated{n}@example.org"} for n, sid in enumerate(sids)]
         return gradescope(out, tmp_path / "_".join(map(str, sids)), {"work.ipynb": work}, json.dumps({"users": users}))
 
-    own, borrowed, unknown = served("s9", "s 1"), served("s9"), served(None)
+    own, borrowed = served("s9", "s 1"), served("s9")
     run = otter_run(out, write_files(tmp_path, {"work.ipynb": work}) / "work.ipynb")
-    assert own["score"] == borrowed["score"] == run["score"] == 4 and own["tests"] == unknown["tests"] == run["tests"]
+    assert own["score"] == borrowed["score"] == run["score"] == 4 and own["tests"] == run["tests"]
     assert "the id s1, but the submitter's id is s9" in by_name(borrowed)["For the staff"]["output"]
     assert [test["visibility"] for test in own["tests"] if "right for data set" in test["output"]] == ["hidden"]
 

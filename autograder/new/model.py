@@ -211,17 +211,6 @@ class Model:
                 found.append(Interaction(part, other, main, extra, self.levels(other)))
         return min(found, key=lambda i: (not i.levels, i.part.level is not None), default=None)
 
-    @property
-    def asks_for_effect(self) -> bool:
-        """An indicator's effect on the response as it stands is just its coefficient."""
-        slope = self.slope
-        return bool(slope and (self.shape(self.response) == "log" or not self.is_indicator(slope.column[0].variable)))
-
-    @property
-    def asks_for_sums(self) -> bool:
-        """Whether some answer is worked out from the coefficients."""
-        return bool(self.asks_for_effect or self.interaction or (self.factor and self.factor.dummies))
-
     def step(self, variable: Variable) -> float:
         """A round change of about the variable's spread, and never 1, for which the coefficient is the answer."""
         spread = float(np.std(self.design.values[variable].numbers))
