@@ -109,7 +109,7 @@ def _candidates(table: Table, design: Design) -> Iterator[Reading]:
     if any(label in design.data.columns and label not in used for label in own):
         return
     choices: list[Sequence[Column | None]] = [options or [None] for options in meanings]
-    guessed = [
+    guessed: list[Sequence[Column | None]] = [
         options or labels.levels_in(label) or [None]
         for label, options in zip(table.labels or (), meanings, strict=True)
     ]

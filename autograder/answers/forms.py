@@ -178,7 +178,7 @@ class ModelForm(Form):
     def read(self, value: Plain, context: Context) -> Design:
         text = read_text(value, f'a formula in quotes, such as "{self.response} ~ a + b"')
         try:
-            design = build_design(read_formula(text, list(context.data.columns)), context.data)
+            design = build_design(read_formula(text, tuple(context.data.columns.tolist())), context.data)
             if len(design.columns) > max(len(design.rows), WIDEST_MODEL):
                 raise FormulaError(f"It has {len(design.columns):,} coefficients for {len(design.rows):,} rows.")
             rank = len(design.kept)

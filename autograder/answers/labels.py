@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from contextlib import suppress
+from functools import lru_cache
 from itertools import islice, product
 
 from ..errors import FormulaError
@@ -19,12 +20,14 @@ _PREFIX = re.compile(r"^(?:[A-Za-z][\w-]*?_|b|beta|coef|slope)_(?=.)")  # as in 
 _JOINS = (r":", r"\*", r"_x_| x | ?× ?", r" ")
 
 
+@lru_cache(4096)
 def _squash(text: str) -> str:
     """Drop what varies between spellings of one name, apart from its case."""
     text = re.sub(r"\b(?:np|numpy)\.|\b[IQ](?=\()", "", text).replace("**", "^")
     return re.sub(r"""[\s_()`'"=]""", "", text)
 
 
+@lru_cache(4096)
 def term_key(label: str) -> str:
     """The same for the usual spellings of one term, where there is no design to go by."""
     if _INTERCEPTS.fullmatch(_squash(label).casefold()):

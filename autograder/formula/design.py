@@ -52,6 +52,10 @@ class Design:
     def names(self) -> list[str]:
         return [column_name(column) for column in self.columns]
 
+    @cached_property
+    def index(self) -> pd.Index:
+        return pd.Index(self.names)
+
     @property
     def has_intercept(self) -> bool:
         return () in self.columns

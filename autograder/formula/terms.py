@@ -7,6 +7,7 @@ to stop at a size limit: `(a + b + ...)^20` from a student must be refused, not 
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import accumulate
 from typing import Any
 
@@ -45,7 +46,8 @@ def term_name(term: Term) -> str:
     return ":".join(variable.name for variable in term)
 
 
-def read_formula(text: str, columns: Sequence[str], *, xor: bool = False) -> Formula:
+@lru_cache(64)
+def read_formula(text: str, columns: tuple[str, ...], *, xor: bool = False) -> Formula:
     """Read R's or patsy's spelling. With `xor`, a `^` inside `I(...)` means what it does to patsy."""
     if len(text) > MAX_LENGTH:
         raise FormulaError(f"The formula is longer than the limit of {MAX_LENGTH:,} characters.")

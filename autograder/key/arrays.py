@@ -14,7 +14,7 @@ from ..answers.tables import Table
 from ..formula.rank import Floats
 from .graph import Evaluator, Node, World
 from .kinds import ZERO, Attempt, Kind
-from .precision import Match, Precision, last_place
+from .precision import Match, Precision, last_place, worst
 
 
 class _Numbers(Kind):
@@ -43,11 +43,7 @@ class _Numbers(Kind):
                 yield index, precision.compare(mine, true, slack)
 
     def compare(self, value: Floats, expected: Any, precision: Precision) -> Match:
-        worst = Match.EXACT
-        for _, match in self.matches(value, expected, precision):
-            if (worst := min(worst, match)) is Match.NONE:
-                break
-        return worst
+        return worst(match for _, match in self.matches(value, expected, precision))
 
     def degenerate(self, value: Floats) -> bool:
         return bool(np.isin(value, (0, 1)).all() or not np.isfinite(value).all())

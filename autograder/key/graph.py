@@ -9,6 +9,7 @@ import inspect
 import re
 import traceback
 from collections.abc import Callable, Mapping
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice, product
@@ -18,6 +19,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import AssignmentError
+from ..reference.fit import Fit
 from .precision import Precision
 
 if TYPE_CHECKING:
@@ -27,7 +29,10 @@ if TYPE_CHECKING:
 Function = TypeVar("Function", bound=Callable[..., Any])
 KEY_FILE = "key.py"
 MAX_ALTERNATIVES = 64
+MAX_SHARED_ROWS = 5_000
+"""With more, the mistaken fits are too large to keep for a whole class."""
 
+_CHANGEABLE = (pd.DataFrame, pd.Series, np.ndarray, set, Fit)
 _FORMULA = re.compile(r"\$\$(.+?)\$\$", re.DOTALL)
 
 
@@ -163,15 +168,19 @@ class Change:
 World = tuple[Change, ...]
 """Changes in force. Several on one node apply in order."""
 
+Known = dict[tuple[Node, World], Any]
+
 DATA = Node("data")
 
 
 class Evaluator:
     """Evaluates nodes on one dataset, each at most once in each world."""
 
-    def __init__(self, data: pd.DataFrame) -> None:
+    def __init__(self, data: pd.DataFrame, shared: Known | None = None) -> None:
         self.data = data
-        self.known: dict[tuple[Node, World], Any] = {}
+        self.own: Known = {}
+        self.shared = self.own if shared is None else shared
+        """The values that no student has a hand in, which serve the whole class."""
         self.changes: dict[Any, Change] = {}
         """Changes made while marking, such as a recoding, so that making one again finds the values known."""
 
@@ -180,14 +189,16 @@ class Evaluator:
 
     def values(self, node: Node, world: World) -> AnyOf:
         if node is DATA:
-            return AnyOf(self.data.copy())  # so a key cannot change the next student's data
+            return AnyOf(self.data)
         world = tuple(change for change in dict.fromkeys(world) if change.node in node.lineage)
-        if (node, world) not in self.known:
+        lasts = all(change.lasting for change in world) and (not world or len(self.data) <= MAX_SHARED_ROWS)
+        known = self.shared if lasts else self.own
+        if (node, world) not in known:
             try:
-                self.known[node, world] = self._apply(node, world)
+                known[node, world] = self._apply(node, world)
             except (NotApplicable, KeyFault) as error:
-                self.known[node, world] = error
-        result = self.known[node, world]
+                known[node, world] = error
+        result = known[node, world]
         if isinstance(result, Exception):
             raise result.with_traceback(None)
         return result
@@ -210,11 +221,22 @@ class Evaluator:
 
 
 def _call(rule: Rule, arguments: tuple[Any, ...]) -> Any:
+    if not rule.function.__module__.startswith("autograder."):
+        arguments = tuple(map(_copied, arguments))
     try:
         with np.errstate(all="ignore"):
             return rule.function(*arguments)
     except Exception as error:
         raise KeyFault(f"{locate(error)}: `{rule.name}` raised {type(error).__name__}: {error}") from error
+
+
+def _copied(value: Any) -> Any:
+    """A key may change its arguments in place, and no other answer or student must see that."""
+    if type(value) in (list, tuple):
+        return type(value)(map(_copied, value))
+    if type(value) is dict:
+        return {name: _copied(item) for name, item in value.items()}
+    return copy(value) if isinstance(value, _CHANGEABLE) else value
 
 
 def locate(error: BaseException) -> str:

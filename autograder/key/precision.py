@@ -1,6 +1,7 @@
 """When two numbers are the same answer."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
@@ -64,6 +65,14 @@ class Precision:
             return Match.ROUNDED
         guess = shown > 1 and abs(value) < 10 * shown and gap > shown / 20  # such as 100 for 112
         return Match.COARSE if gap <= shown / 2 and not guess else Match.NONE
+
+
+def worst(matches: Iterable[Match]) -> Match:
+    found = Match.EXACT
+    for match in matches:
+        if (found := min(found, match)) is Match.NONE:
+            break
+    return found
 
 
 def last_place(number: float) -> float:

@@ -1,6 +1,6 @@
 """Answers with a row for each term. The reference is refitted in the student's coding, then compared."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Literal
@@ -18,7 +18,7 @@ from ..formula.rank import Floats
 from ..reference.fit import Fit
 from .graph import KEY_FILE, Change, Evaluator, KeyFault, Node, NotApplicable, Rule, World
 from .kinds import Attempt, Kind, ModelChoice, Slip
-from .precision import EPSILON, P_SLACK, Match, Precision, last_place
+from .precision import EPSILON, P_SLACK, Match, Precision, last_place, worst
 
 Quantity = Literal["coef", "se", "t", "p", "interval"]
 
@@ -103,18 +103,18 @@ class TermTable(Kind):
         return misfit(value, evaluator.value(self.inputs[0], world).design)
 
     def compare(self, value: Aligned, expected: Any, precision: Precision) -> Match:
-        return min(self._rows(value, expected, precision))
+        return worst(self._rows(value, expected, precision))
 
     def adopt(self, value: Aligned, like: Any = None) -> Any:
         if self.form.width == 1:
-            return pd.Series(value.values[:, 0], value.fit.design.names)
-        return pd.DataFrame(value.values, value.fit.design.names, like.columns)
+            return pd.Series(value.values[:, 0], value.fit.design.index)
+        return pd.DataFrame(value.values, value.fit.design.index, like.columns)
 
     def degenerate(self, value: Aligned) -> bool:
         return bool(np.isin(value.values, (0, 1)).all() or not np.isfinite(value.values).all())
 
     def explain(self, value: Aligned, expected: Any, precision: Precision) -> str:
-        rows = self._rows(value, expected, precision)
+        rows = list(self._rows(value, expected, precision))
         wrong = [label for label, match in zip(value.labels, rows, strict=True) if match < Match.ROUNDED]
         if len(wrong) == len(rows):
             return "is not right in any row."
@@ -179,20 +179,23 @@ class TermTable(Kind):
         return [moved.get(row, column) for row, column in enumerate(columns)]
 
     def _expected(self, expected: Any, fit: Fit) -> Floats:
-        if list(expected.index) != fit.design.names:
+        if not expected.index.equals(fit.design.index):
             expected = expected.reindex(fit.design.names)
         return np.sort(expected.to_numpy(float).reshape(len(fit.design.names), self.form.width))
 
-    def _rows(self, value: Aligned, expected: Any, precision: Precision) -> list[Match]:
+    def _rows(self, value: Aligned, expected: Any, precision: Precision) -> Iterable[Match]:
         fit, truth = value.fit, self._expected(expected, value.fit)
         slack = self._slack(fit)
         free = np.flatnonzero(np.any(fit.solution.null, axis=1))
         slack[free] = slack.max()  # a pseudo-inverse mixes the errors of all columns into the aliased ones
-        matches = [
+        rows = (
             min(precision.compare(mine, true, floor) for mine, true in zip(row, true_row, strict=True))
             for row, true_row, floor in zip(value.values.tolist(), truth.tolist(), slack.tolist(), strict=True)
-        ]
-        if len(free) and min(matches[row] for row in free) < Match.ROUNDED:
+        )
+        if not len(free):
+            return rows
+        matches = list(rows)
+        if min(matches[row] for row in free) < Match.ROUNDED:
             if self.quantity == "coef":
                 solves = _solves(value.values[free, 0], truth[free, 0], fit.solution.null[free], slack[free], precision)
                 for row in free:

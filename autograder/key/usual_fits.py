@@ -25,7 +25,7 @@ def centred_without_an_intercept_column(fit: Fit) -> Fit | None:
 
 
 def _refitted(fit: Fit, text: str, xor: bool = False) -> Fit:
-    return Fit(build_design(read_formula(text, list(fit.design.data.columns), xor=xor), fit.design.data))
+    return Fit(build_design(read_formula(text, tuple(fit.design.data.columns), xor=xor), fit.design.data))
 
 
 @fit.also

@@ -71,6 +71,7 @@ class _Search:
         self.precision = scheme.precision(node.name)
         self.read: Any = None
         self.condition = 1.0
+        self.hits: dict[tuple[World, Precision], Hit | None] = {}
 
     def run(self) -> Finding:
         name, form = self.node.name, self.kind.form
@@ -242,7 +243,10 @@ class _Search:
 
     def best(self, changes: World, precision: Precision, strict: bool = False) -> Hit | None:
         precision = precision.given_condition(self.condition)
-        return best_hit(self.node, self.read, self.evaluator, self.base, changes, precision, strict)
+        if strict or (changes, precision) not in self.hits:
+            hit = best_hit(self.node, self.read, self.evaluator, self.base, changes, precision, strict)
+            self.hits[changes, precision] = hit
+        return self.hits[changes, precision]
 
 
 def _joined(leads: Sequence[Lead]) -> World:

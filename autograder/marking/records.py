@@ -10,7 +10,7 @@ import pandas as pd
 from ..answers.checks import problems
 from ..answers.forms import Form
 from ..answers.plain import Plain
-from ..key.graph import Evaluator
+from ..key.graph import DATA, Evaluator, Known, Node
 from ..key.kinds import Written
 from ..key.load import Key
 from ..key.precision import Precision
@@ -49,6 +49,23 @@ class Scheme:
         nodes = self.key.answers.items()
         return {
             name: node.signature.form(node) if node.signature else node.kind.form for name, node in nodes if node.kind
+        }
+
+    def evaluator(self) -> Evaluator:
+        """One for each submission."""
+        return Evaluator(self.data, self._shared)
+
+    @cached_property
+    def _shared(self) -> Known:
+        return {}
+
+    @cached_property
+    def related(self) -> dict[Node, list[Node]]:
+        """For each answer, the earlier ones that share more than the data with it."""
+        answers = list(self.key.answers.values())
+        return {
+            node: [other for other in answers[:index] if (other.lineage.keys() & node.lineage.keys()) - {DATA}]
+            for index, node in enumerate(answers)
         }
 
     def is_written(self, name: str) -> bool:

@@ -1,10 +1,10 @@
 """Mark a submission: for each question, the better of its values at the check and at the end."""
 
-import json
+import marshal
 from collections.abc import Mapping
 
 from ..answers.plain import Plain
-from ..key.graph import DATA, Evaluator, Node
+from ..key.graph import Node
 from ..key.kinds import Choice, Choices, Decision, Written
 from .answer import Finding, mark_answer
 from .function import mark_function
@@ -16,6 +16,12 @@ _INFORMATIVE = {Outcome.MISSING: 0, Outcome.MALFORMED: 1, Outcome.WRONG: 2}
 def mark_submission(scheme: Scheme, final: Values, checks: Mapping[str, Values]) -> list[Mark]:
     """`checks` has the values of all answers at each question's last `grader.check`."""
     marker = _Marker(scheme)
+    same: dict[bytes, Plain] = {}  # equal values become one object. Unlike `==`, this tells 1 from True
+    final, *snapshots = (
+        {name: same.setdefault(marshal.dumps(value, 2), value) for name, value in values.items()}
+        for values in (final, *checks.values())
+    )
+    checks = dict(zip(checks, snapshots, strict=True))
     counted: dict[str, Plain] = {}
     marks: list[Mark] = []
     decisions = {name for name, node in scheme.key.answers.items() if isinstance(node.kind, Decision)}
@@ -27,6 +33,7 @@ def mark_submission(scheme: Scheme, final: Values, checks: Mapping[str, Values])
             # redone the work, on those of the time. Other earlier answers are the ones that were charged for.
             view = {name: value for name, value in values.items() if name not in marked} | counted
             views += [view, view | {name: value for name, value in values.items() if name in decisions}]
+        views = list({tuple(id(view.get(name, ...)) for name in scheme.key.answers): view for view in views}.values())
         view, best = max(((view, marker.question(question, view)) for view in views), key=lambda v: _merit(v[1]))
         counted |= {name: view[name] for name in question.answers if name in view}
         marks += best
@@ -64,13 +71,8 @@ class _Marker:
 
     def __init__(self, scheme: Scheme) -> None:
         self.scheme = scheme
-        self.evaluator = Evaluator(scheme.data)
+        self.evaluator = scheme.evaluator()
         self.findings: dict[tuple[object, ...], Finding] = {}
-        answers = list(scheme.key.answers.values())
-        self.related = {
-            node: [other for other in answers[:index] if (other.lineage.keys() & node.lineage.keys()) - {DATA}]
-            for index, node in enumerate(answers)
-        }
 
     def question(self, question: Question, values: Values) -> list[Mark]:
         found: dict[Node, Finding] = {}
@@ -78,9 +80,9 @@ class _Marker:
 
     def find(self, node: Node, values: Values, found: dict[Node, Finding]) -> Finding:
         if node not in found:
-            earlier = [self.find(other, values, found) for other in self.related[node]]
+            earlier = [self.find(other, values, found) for other in self.scheme.related[node]]
             value = values.get(node.name, ...)
-            key = (node, value is ... or json.dumps(value), *map(id, earlier))
+            key = (node, id(value), *map(id, earlier))
             if key not in self.findings:
                 mark = mark_function if node.signature else mark_answer
                 self.findings[key] = mark(self.scheme, self.evaluator, node, value, earlier)

@@ -17,6 +17,9 @@ from ..formula.variables import Variable
 from . import qr
 
 
+_ENDS = pd.Index(["lower", "upper"])
+
+
 class FTest(NamedTuple):
     f: float
     df: int
@@ -27,7 +30,7 @@ def ols(formula: str, data: pd.DataFrame, *, tol: float = TOLERANCE) -> "Fit":
     """Fit `formula` as R's `lm` does. `tol` is `lm`'s: how close to collinear counts as aliased."""
     if not isinstance(data, pd.DataFrame):
         data = pd.DataFrame(data)
-    return Fit(build_design(read_formula(formula, [str(name) for name in data.columns]), data), tol=tol)
+    return Fit(build_design(read_formula(formula, tuple(map(str, data.columns.tolist()))), data), tol=tol)
 
 
 def t_quantile(probability: float, df: float) -> float:
@@ -56,6 +59,12 @@ class Fit:
     """Share a coefficient among aliased columns, as statsmodels does, where R gives NA."""
     always_centred: bool = False
     """Take R² and F about the mean even without an intercept column."""
+
+    def __copy__(self) -> "Fit":
+        """It has tables of its own, and shares what is costly."""
+        twin = replace(self)
+        vars(twin)["solution"] = self.solution
+        return twin
 
     @cached_property
     def kept(self) -> list[int]:
@@ -134,7 +143,7 @@ class Fit:
 
     @cached_property
     def residuals(self) -> pd.Series:
-        return pd.Series(self.solution.residuals, self.design.rows)
+        return pd.Series(self.solution.residuals, self.design.rows, copy=True)
 
     @cached_property
     def rss(self) -> float:
@@ -250,13 +259,13 @@ class Fit:
     def _by_term(self, values: Floats) -> pd.Series:
         if self.rank < len(values) and not self.minimum_norm:
             values = np.where(np.isin(np.arange(len(values)), self.kept), values, np.nan)
-        return pd.Series(values, self.design.names)
+        return pd.Series(values, self.design.index, copy=True)
 
 
 def intervals(coef: pd.Series, se: pd.Series, multiplier: float) -> pd.DataFrame:
     centre = coef.to_numpy()
     margin = multiplier * (se if se.index.equals(coef.index) else se.reindex(coef.index)).to_numpy()
-    return pd.DataFrame(np.column_stack([centre - margin, centre + margin]), coef.index, ["lower", "upper"])
+    return pd.DataFrame(np.column_stack([centre - margin, centre + margin]), coef.index, _ENDS)
 
 
 def _ratio(numerator: float, denominator: float) -> float:

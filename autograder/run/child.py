@@ -35,7 +35,7 @@ def run_job(folder: Path, shell: Shell, confine: Callable[[Path], None]) -> NoRe
     accommodate(scratch, job.data_name, job.seed, record.note)
     shell.report_failed_imports(record.error)
     _stand_in_for_otter(record, shell.user_ns)
-    repair = Repair()
+    repair = Repair(" ".join(cell.source for cell in job.cells))
     for record.step, cell in enumerate(job.cells):
         if record.step not in skipped:
             sender.step(record.step)

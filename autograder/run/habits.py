@@ -13,6 +13,8 @@ import sys
 import threading
 import types
 from collections.abc import Callable
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +27,8 @@ from matplotlib._pylab_helpers import Gcf
 Note = Callable[[str], None]
 
 _INSTALLER = re.compile(r"\b(?:pip3?|conda|mamba|apt|apt-get)\b.*\binstall\b")
+_COPY_NUMBER = re.compile(r" ?\(\d+\)(?=\.\w+$)")
+_HAS_GOOGLE = bool(find_spec("google"))
 
 
 def fake_module(name: str, **contents: Any) -> types.ModuleType:
@@ -94,7 +98,7 @@ class _Paths:
 
     def is_data(self, path: Any) -> bool:
         """A browser names a second download `car_prices (1).rds`."""
-        return re.sub(r" ?\(\d+\)(?=\.\w+$)", "", _last_part(path)).casefold() == self.data_name.casefold()
+        return _COPY_NUMBER.sub("", _last_part(path)).casefold() == self.data_name.casefold()
 
     def to_read(self, path: Any) -> Any:
         if not (name := _last_part(path)) or (self.inside(path) and self.exists(path)):
@@ -118,7 +122,7 @@ class _Paths:
 
 def _last_part(path: Any) -> str:
     text = os.fspath(path) if isinstance(path, str | os.PathLike) else ""
-    return re.split(r"[/\\]", text)[-1] if isinstance(text, str) else ""
+    return text.replace("\\", "/").rpartition("/")[2] if isinstance(text, str) else ""
 
 
 def _colab(data: Path) -> None:
@@ -126,11 +130,7 @@ def _colab(data: Path) -> None:
     files = fake_module("google.colab.files", download=nothing, upload=lambda *_: {data.name: data.read_bytes()})
     output = fake_module("google.colab.output", clear=nothing, enable_custom_widget_manager=nothing)
     colab = fake_module("google.colab", drive=drive, files=files, output=output)
-    try:
-        import google  # type: ignore[import-not-found, import-untyped, unused-ignore]
-    except ImportError:
-        google = fake_module("google")
-    google.colab = colab
+    vars(import_module("google") if _HAS_GOOGLE else fake_module("google"))["colab"] = colab
 
 
 def _skip_installers() -> None:

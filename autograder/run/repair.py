@@ -2,9 +2,9 @@
 
 import builtins
 import os
+import re
 import sys
 import threading
-from operator import is_
 from typing import Any
 
 _WATCHED = """
@@ -12,13 +12,16 @@ _WATCHED = """
     statsmodels.formula.api
 """
 _RECURSION = 3000
+_WORD = re.compile(r"\w+")
 
 
 class Repair:
-    def __init__(self) -> None:
+    def __init__(self, code: str) -> None:
+        """Only functions that the code names are watched. Touching all would copy a thousand pages after the fork."""
         self.names = dict(vars(builtins))
+        words = set(_WORD.findall(code))
         modules = [vars(sys.modules[name]) for name in _WATCHED.split() if name in sys.modules]
-        self.modules = [(module, dict(module)) for module in modules]
+        self.functions = [(m, word, m[word]) for m in modules for word in words if callable(m.get(word))]
         self.streams: dict[str, Any] = {}
         self()
 
@@ -27,10 +30,10 @@ class Repair:
         builtins.__dict__.update(self.names)
 
     def __call__(self) -> None:
-        for module, before in self.modules:
-            if len(module) < len(before) or not all(map(is_, module.values(), before.values())):
-                # `plt.title = "Prices"` is a slip. One function in place of another may be meant.
-                module.update({k: v for k, v in before.items() if callable(v) and not callable(module.get(k))})
+        for module, name, function in self.functions:
+            # `plt.title = "Prices"` is a slip. One function in place of another may be meant.
+            if not callable(module.get(name)):
+                module[name] = function
         for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
             if not _usable(self.streams.get(name)):
                 self.streams[name] = open(os.devnull, mode, encoding="utf-8", errors="replace")  # noqa: SIM115

@@ -6,6 +6,7 @@ import os
 import sys
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from IPython.core.displayhook import DisplayHook
@@ -25,23 +26,17 @@ class _Unformatted(DisplayHook):
         return {}, {}
 
 
-class _ForgiveImports(ast.NodeTransformer):
+def _guarded(statement: ast.stmt) -> list[ast.stmt]:
     """A package that only the student has must not cost the imports after it in the same cell."""
-
-    def visit_Module(self, node: ast.Module) -> ast.Module:
-        node.body = [new for statement in node.body for new in self.guarded(statement)]
-        return node
-
-    def guarded(self, statement: ast.stmt) -> list[ast.stmt]:
-        if isinstance(statement, ast.Import):
-            parts: list[ast.stmt] = [ast.Import([alias]) for alias in statement.names]
-        elif isinstance(statement, ast.ImportFrom) and statement.module != "__future__":
-            parts = [statement]
-        else:
-            return [statement]
-        report = ast.Expr(ast.Call(ast.Name(_IMPORT_FAILED, ast.Load()), [], []))
-        handler = ast.ExceptHandler(ast.Name("ImportError", ast.Load()), None, [report])
-        return [ast.copy_location(ast.Try([part], [handler], [], []), statement) for part in parts]
+    if isinstance(statement, ast.Import):
+        parts: list[ast.stmt] = [ast.Import([alias]) for alias in statement.names]
+    elif isinstance(statement, ast.ImportFrom) and statement.module != "__future__":
+        parts = [statement]
+    else:
+        return [statement]
+    report = ast.Expr(ast.Call(ast.Name(_IMPORT_FAILED, ast.Load()), [], []))
+    handler = ast.ExceptHandler(ast.Name("ImportError", ast.Load()), None, [report])
+    return [ast.fix_missing_locations(ast.copy_location(ast.Try([part], [handler], [], []), statement)) for part in parts]
 
 
 class Shell(InteractiveShell):
@@ -49,7 +44,6 @@ class Shell(InteractiveShell):
     def start(cls) -> "Shell":
         config = Config({"HistoryManager": {"enabled": False}})
         shell = cls.instance(config=config, displayhook_class=_Unformatted)
-        shell.ast_transformers.append(_ForgiveImports())
         shell.display_formatter.active_types = []  # type: ignore[union-attr]
         return shell
 
@@ -62,6 +56,21 @@ class Shell(InteractiveShell):
         except BaseException as escaped:
             return escaped
         return result.error_in_exec if result.error_before_exec is None else result.error_before_exec
+
+    def transform_cell(self, raw_cell: str) -> str:
+        """IPython's search for its own syntax is slow, and plain Python has none, but for a lone word such as `pwd`."""
+        with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
+            if "\n" in raw_cell.strip() or "(" in raw_cell or "=" in raw_cell:
+                ast.parse(raw_cell)
+                return raw_cell + "\n"
+        return super().transform_cell(raw_cell)
+
+    def should_run_async(self, raw_cell: str, **options: Any) -> bool:
+        return ("await" in raw_cell or "async" in raw_cell) and super().should_run_async(raw_cell, **options)
+
+    def transform_ast(self, node: ast.Module) -> ast.Module:
+        node.body = [new for statement in node.body for new in _guarded(statement)]
+        return node
 
     def run_line_magic(self, magic_name: str, line: str, _stack_depth: int = 1) -> Any:
         if magic_name == "cd":
