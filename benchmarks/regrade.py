@@ -8,7 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from autograder.doors.batch import cores
+from autograder.run.runner import cores
 
 from .generate import write_class
 

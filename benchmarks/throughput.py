@@ -17,7 +17,7 @@ from pathlib import Path
 from unittest.mock import Mock
 
 from autograder.collect.cells import read_cells
-from autograder.doors.batch import cores
+from autograder.run.runner import cores
 
 from . import plain_otter
 from .generate import write_class

@@ -8,6 +8,9 @@ import openpyxl
 
 from autograder.doors.batch import grade_class
 from autograder.files import zip_bytes
+from autograder.run import sandbox
+from autograder.run.records import Limits
+from autograder.run.runner import Runner
 from helpers import Results, notebook, write_files
 
 ONE = notebook("n_rows = 174")
@@ -32,7 +35,8 @@ class Desk:
         for name in ("gradebook", "roster"):
             if isinstance(options.get(name), str | bytes):
                 options[name] = write_files(self.folder, {f"{name}.csv": options[name]}) / f"{name}.csv"
-        self.summary = grade_class(self.bundle, [self.folder / "submissions.zip"], self.out, **options)
+        with Runner(1, Limits(), sandbox.required()) as runner:
+            self.summary = grade_class(self.bundle, [self.folder / "submissions.zip"], self.out, runner, **options)
         shutil.copytree(self.out / "runs", self.runs, dirs_exist_ok=True)
         return Results(self.out)
 

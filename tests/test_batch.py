@@ -146,11 +146,11 @@ def test_a_run_keeps_its_name_when_jobs_gain_a_field_and_a_hopeless_one_is_not_r
     store.conditions[0] = []  # the installed packages
     later = make_dataclass("Job", [("new", str, "")], bases=(Job,), frozen=True)
     arguments = ((Cell("cell 1", "x = 1"),), ("x",), ("q",), "d.csv", {"d.csv": b"1"})
-    for job in (Job(*arguments), later(*arguments), later(*arguments, new="set")):
-        with pytest.raises(SubmissionError, match="It never ends"):
-            store.run(job)
-    assert runner.run.call_count == 2
-    assert store.reused == [tmp_path / "5d8c8725072e98666c018d095f61b4b8.json"]  # as the first release named it
+    store.add(Job(*arguments))
+    assert [path.name for path in tmp_path.iterdir()] == ["5d8c8725072e98666c018d095f61b4b8.json"]  # as first released
+    with pytest.raises(SubmissionError, match="It never ends"):
+        store.find(later(*arguments))
+    assert store.find(later(*arguments, new="set")) is None
 
 
 @pytest.mark.parametrize(

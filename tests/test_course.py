@@ -30,6 +30,7 @@ SLIPS = {  # the solution's code, what replaces it, the answers that pay, and pa
         ),
         "f_df": ("(rss / (n - 2))\nf_p", "(rss / (n - 1))\nf_p", "f_statistic", "degrees of freedom in your F"),
         "rounded": ("= 1 - rss / tss", "= round(1 - rss / tss, 1)", "r_squared", "rounded too far"),
+        "fitted_through_zero": ("intercept + slope * x\n", "slope * x\n", "fitted", "leave out the intercept"),
         "against_y": ("scatter(x, residuals)", "scatter(y, residuals)", "residual_plot", "residuals against weight"),
         "luck": ('test_facts = ["b", "c"]', 'test_facts = ["a", "b", "c"]', "test_facts", "only luck is at work"),
         "rse_shrinks": ('n = ["width"', 'n = ["rse", "width"', "falls_with_n", "RSE estimates σ"),
@@ -69,6 +70,7 @@ SLIPS = {  # the solution's code, what replaces it, the answers that pay, and pa
             "a factor coded 1, 2, 3",
         ),
         "plain_r_squared": ("fit.rsquared_adj", "fit.rsquared", "models", "That is plain R²"),
+        "likelihood": ("fit.aic", "fit.llf", "models", "is not right for aic."),
         "q_is_1": ("full.ssr) / 3)", "full.ssr) / 1)", "region_f", "Your q is off."),
         "bias_sign": (
             'beta_curved["age"] - beta_final["age"]',

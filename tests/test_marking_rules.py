@@ -272,6 +272,37 @@ def test_own_names_that_hold_their_levels_may_have_any_baseline_in_every_factor(
     assert not losses(mark(everything, formula="price ~ horsepower + carbody + enginetype", **reported(fit)))
 
 
+def test_a_key_that_changes_its_arguments_in_place_spoils_no_other_mark(cars):
+    source = """
+@given
+def fit(data):
+    data["price"] /= 1000
+    return ols("price ~ horsepower", data)
+
+@given
+def sizes(fit):
+    return {"all": [fit.n]}
+
+@number()
+def slope(fit, sizes):
+    return fit.coef["horsepower"] * sizes["all"][0]
+
+@slope.mistake
+def doubled(fit, sizes):
+    "Twice too large."
+    table = fit.coef
+    table *= 2
+    return table["horsepower"] * sizes["all"].pop()
+
+@number()
+def later(fit, sizes, data):
+    return fit.coef["horsepower"] * sizes["all"][0] + data.price.mean()
+"""
+    scheme, slope = scheme_of(source, cars), np.polyfit(cars.horsepower, cars.price / 1000, 1)[0] * 174
+    assert losses(mark(scheme, slope=2 * slope)) == {"slope": "doubled"}
+    assert not losses(mark(scheme, slope=slope, later=slope + cars.price.mean()))
+
+
 def test_bare_intervals_may_follow_the_labels_of_beta(everything, fit):
     order = fit.params.sort_values().index
     assert not losses(

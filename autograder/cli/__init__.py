@@ -1,5 +1,7 @@
 """The `autograder` command. Each command imports what it needs, so that `--help` is quick."""
 
+import os
+
 import typer
 
 from . import authoring, building, grading
@@ -12,3 +14,9 @@ app = typer.Typer(
 )
 for commands in (authoring.commands, building.commands, grading.commands):
     app.add_typer(commands)
+
+
+@app.callback()
+def _before_any_command() -> None:
+    # Submissions are spread over the cores already, and BLAS threads would only spin beside them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from .messages import errors_as_messages
+from .messages import errors_as_messages, progress_bar
 
 if TYPE_CHECKING:
     from ..doors.batch import Summary
@@ -47,43 +47,36 @@ def grade(
 ) -> None:
     """Run and mark a class's submissions. Run it again to take in your own marks, new work or a new key."""
     started = time.perf_counter()
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    from ..course.late import read_policy
-    from ..doors.batch import grade_class
     from ..run.records import Limits
-
-    limits = Limits(cell_timeout, max(Limits.submission_seconds, 4 * cell_timeout))
-    bar = Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=Console(stderr=True))
-
-    def progress(done: int, total: int) -> None:
-        if not bar.tasks:
-            bar.add_task("Grading", total=total)
-            bar.start()
-        bar.update(bar.task_ids[0], completed=done)
+    from ..run.runner import Runner, cores
+    from ..run.sandbox import Confinement, required
 
     if column and not gradebook:
         raise typer.BadParameter("it goes with --gradebook.", param_hint="--column")
-    with errors_as_messages("Finished runs are stored: the same command goes on from there."):
-        try:
+    limits = Limits(cell_timeout, max(Limits.submission_seconds, 4 * cell_timeout))
+    hidden = [bundle.parent, out, *submissions, *filter(None, [gradebook, roster])]
+    with (
+        errors_as_messages("Finished runs are stored: the same command goes on from there."),
+        Runner(jobs or cores(), limits, required() if sandbox else Confinement(), hidden) as runner,
+    ):
+        if not (out / "runs").exists():
+            runner.launcher()  # it warms up while the rest is imported
+        from ..course.late import read_policy
+        from ..doors.batch import grade_class
+
+        with progress_bar("Grading") as progress:
             summary = grade_class(
                 bundle,
                 submissions,
                 out,
+                runner,
                 gradebook=gradebook,
                 column=column,
                 roster=roster,
                 policy=read_policy(due, late_penalty),
                 show_expected=show_expected,
-                jobs=jobs,
-                limits=limits,
-                confined=sandbox,
                 progress=progress,
             )
-        finally:
-            if bar.tasks:
-                bar.stop()
     _print_summary(summary, out, time.perf_counter() - started)
 
 

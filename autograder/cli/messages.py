@@ -1,7 +1,7 @@
 """How a command ends when something is wrong."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 
 import typer
 
@@ -22,3 +22,21 @@ def errors_as_messages(comfort: str = "") -> Iterator[None]:
     except KeyboardInterrupt as error:
         typer.echo(f"Stopped. {comfort}".strip(), err=True)
         raise typer.Exit(130) from error
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
+    """It shows from the first report of so many done, of so many."""
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    bar = Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=Console(stderr=True))
+    with ExitStack() as stack:
+
+        def report(done: int, total: int) -> None:
+            if not bar.tasks:
+                bar.add_task(title, total=total)
+                stack.enter_context(bar)
+            bar.update(bar.task_ids[0], completed=done)
+
+        yield report

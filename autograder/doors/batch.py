@@ -1,15 +1,14 @@
 """Grade a class on all cores, and write its results folder."""
 
-import os
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from ..bundle import Bundle, read_bundle
+from ..bundle import read_bundle
 from ..collect.students import find_submissions
 from ..course.gradebook import read_gradebook
 from ..course.late import Policy
@@ -18,22 +17,17 @@ from ..errors import AutograderError
 from ..files import write_atomically
 from ..hand.folder import MarksFolder
 from ..marking.grade import TOTAL
-from ..marking.records import Scheme
 from ..report.changes import Change, Memory
 from ..report.feedback import page_names
 from ..report.graded import Graded, Result
 from ..report.marks_sheet import write_marks_sheet
 from ..report.overview import report_page
-from ..report.record import Record
 from ..report.sheet import sheet_rows, write_sheet
 from ..report.upload import Filled, fill_gradebook, pack_feedback
-from ..run import sandbox
-from ..run.records import Limits
 from ..run.runner import Runner
 from ..run.store import Store
 from .finish import Task, finish
-
-Progress = Callable[[int, int], None]
+from .workers import Progress, complete_all
 
 
 @dataclass(frozen=True)
@@ -48,23 +42,17 @@ class Summary:
     packed: Path | None
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def grade_class(
     bundle_path: Path,
     paths: Sequence[Path],
     out: Path,
+    runner: Runner,
     *,
     gradebook: Path | None = None,
     column: str | None = None,
     roster: Path | None = None,
     policy: Policy | None = None,
     show_expected: bool = False,
-    jobs: int | None = None,
-    limits: Limits | None = None,
-    confined: bool = True,
     progress: Progress = lambda done, total: None,
 ) -> Summary:
     """All that the grader supplies is read and checked before anything runs or is replaced."""
@@ -78,9 +66,6 @@ def grade_class(
     book = read_gradebook(gradebook, column, [bundle.name, bundle.title]) if gradebook else None
     submissions = find_submissions(paths, bundle, ignore=[out, bundle_path, *tables])
     course = assemble(submissions, book, roster, policy or Policy())
-    confinement = sandbox.required() if confined else sandbox.Confinement()
-    slots = min(jobs or cores(), len(course.submissions))
-    runner = Runner(slots, limits or Limits(), confinement, hidden=[bundle_path.parent, out, *paths, *tables])
     scheme = bundle.scheme()
 
     with _locked(out):
@@ -88,7 +73,8 @@ def grade_class(
         maxima = {name: scheme.points(name) for name in scheme.names} | {TOTAL: scheme.points(*scheme.names)}
         marks = MarksFolder(out / "marks", bundle.name, course.submissions, maxima, memory.earlier)
         tasks = _tasks(course, marks, out / "feedback", show_expected)
-        records, reused = _finish_all(tasks, bundle, scheme, Store(out / "runs", runner), progress)
+        steps = [partial(finish, task, bundle, scheme) for task in tasks]
+        records, reused = complete_all(steps, Store(out / "runs", runner), progress)
         for index, doubt in course.id_doubts([record.typed_id for record in records]).items():
             records[index] = records[index].doubted(doubt)
         results = [
@@ -111,23 +97,6 @@ def _tasks(course: Course, marks: MarksFolder, folder: Path, show_expected: bool
         )
         for submission, lateness in zip(course.submissions, course.lateness, strict=True)
     ]
-
-
-def _finish_all(
-    tasks: list[Task], bundle: Bundle, scheme: Scheme, store: Store, progress: Progress
-) -> tuple[list[Record], int]:
-    """The tasks' records, and how many came from stored runs."""
-    with ExitStack() as stack:
-        # One more thread than slots has the next job ready while another thread marks.
-        pool = ThreadPoolExecutor(store.runner.slots + 1)
-        stack.callback(pool.shutdown, cancel_futures=True)
-        stack.enter_context(store.runner)
-        progress(0, len(tasks))
-        futures = [pool.submit(finish, task, bundle, scheme, store.run) for task in tasks]
-        for done, future in enumerate(as_completed(futures), 1):
-            future.result()
-            progress(done, len(tasks))
-    return [future.result() for future in futures], len(store.reused)
 
 
 def _write_results(graded: Graded, out: Path, marks: MarksFolder, memory: Memory, reused: int) -> Summary:

@@ -1,4 +1,4 @@
-"""All the work for one submission of a class. A `Task` and its `Record` can be pickled, to go between processes."""
+"""All the work for one submission of a class. Only its `Record` goes back to the command's own process."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace

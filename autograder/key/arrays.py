@@ -121,9 +121,10 @@ class Labelled(_Numbers):
         rows, columns = list(self.form.rows), list(self.form.columns)
         if isinstance(expected, dict):
             expected = pd.DataFrame.from_dict(expected, orient="index") if columns else pd.Series(expected)
-        if isinstance(expected, pd.Series | pd.DataFrame) and list(map(list, expected.axes)) != [rows, columns]:
-            expected = expected.rename(str)
-            expected = expected.rename(columns=str).loc[rows, columns] if columns else expected.loc[rows]
+        if isinstance(expected, pd.Series | pd.DataFrame):
+            axes = zip(expected.axes, (rows, columns), strict=False)
+            places = [[list(map(str, axis.tolist())).index(label) for label in labels] for axis, labels in axes]
+            expected = expected.to_numpy()[np.ix_(*places)] if columns else expected.to_numpy()[places[0]]
         return np.asarray(expected, float).reshape(len(rows), max(len(columns), 1))
 
     def attempts(self, value: list[Floats], node: Node, evaluator: Evaluator, world: World) -> Iterator[Attempt]:
@@ -132,6 +133,9 @@ class Labelled(_Numbers):
     def adopt(self, value: Floats, like: Any = None) -> Any:
         rows, columns = list(self.form.rows), list(self.form.columns)
         return pd.DataFrame(value, rows, columns) if columns else pd.Series(value[:, 0], rows)
+
+    def faults(self, value: Floats, expected: Any, precision: Precision) -> int:
+        return sum(match < Match.ROUNDED for _, match in self.matches(value, expected, precision))
 
     def explain(self, value: Floats, expected: Any, precision: Precision) -> str:
         wrong = np.zeros(value.shape, bool)

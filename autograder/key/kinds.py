@@ -66,6 +66,10 @@ class Kind:
     def compare(self, value: Any, expected: Any, precision: Precision) -> Match:
         raise NotImplementedError
 
+    def faults(self, value: Any, expected: Any, precision: Precision) -> int:
+        """Of several right values, feedback speaks of the one from which the student's differs least."""
+        return 0
+
     def share(self, value: Any, expected: Any) -> float:
         """How much of an answer that can be partly right is right."""
         raise NotImplementedError
@@ -196,6 +200,9 @@ class Choice(Kind):
         if isinstance(capture(like), bool):
             return value == self.form.option(True)
         return value if isinstance(like, str) else member(value)
+
+    def as_answer(self, expected: Any, precision: Precision | None) -> Any:
+        return self.form.option(capture(expected))
 
 
 class Choices(Kind):

@@ -17,6 +17,7 @@ class Hit(NamedTuple):
     """Beyond the student's decisions."""
     usual: bool
     """Whether this is the key's first value, with nothing changed."""
+    faults: int
 
     @property
     def accepted(self) -> bool:
@@ -52,7 +53,7 @@ def best_hit(
             for hit in _hits(node, value, evaluator, decisions, changes + convention, precision):
                 if hit.accepted and hit.match is Match.EXACT:
                     return hit
-                if best is None or hit.rank > best.rank:
+                if best is None or (hit.rank, -hit.faults) > (best.rank, -best.faults):
                     best = hit
         except NotApplicable:
             continue
@@ -74,4 +75,5 @@ def _hits(
         every = changes + attempt.changes
         for index, expected in enumerate(evaluator.values(node, decisions + every)):
             match = node.kind.compare(attempt.value, expected, precision)
-            yield Hit(match, attempt, expected, every, usual=not every and not index)
+            faults = 0 if match or precision.diagnosing else node.kind.faults(attempt.value, expected, precision)
+            yield Hit(match, attempt, expected, every, not every and not index, faults)

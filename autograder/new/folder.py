@@ -29,7 +29,7 @@ def new_assignment(folder: Path, data: Path, formula: str, decimal: str | None =
     table = read_table(data, decimal)
     names = _row_names(table)
     try:
-        parsed = read_formula(with_quoted_names(formula, table.frame), list(table.frame))
+        parsed = read_formula(with_quoted_names(formula, table.frame), tuple(table.frame))
     except FormulaError as error:
         raise FormulaError(f"{error}\nThe columns of {data.name} are {', '.join(table.frame.columns[:40])}.") from error
     columns = _usable_columns(parsed, table)

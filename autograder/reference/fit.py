@@ -16,7 +16,6 @@ from ..formula.terms import Term, read_formula
 from ..formula.variables import Variable
 from . import qr
 
-
 _ENDS = pd.Index(["lower", "upper"])
 
 
@@ -42,7 +41,7 @@ def t_p_value(t: pd.Series, df: float) -> pd.Series:
 
 
 def f_p_value(f: float, df_model: float, df_residual: float) -> float:
-    return float(special.fdtrc(df_model, df_residual, f))
+    return float(special.fdtrc(df_model, df_residual, max(f, 0)))
 
 
 def log_likelihood(rss: float, n: int) -> float:

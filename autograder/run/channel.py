@@ -11,7 +11,6 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-from ..answers.plain import is_plain
 from .records import MB
 
 SIZE = 16 * MB
@@ -83,11 +82,13 @@ class Receiver:
 
 
 def _is_snapshot(snapshot: Any, names: Collection[str]) -> bool:
+    from ..answers.plain import is_plain  # late, so that the warm process starts before pandas is loaded here
+
     return isinstance(snapshot, dict) and set(snapshot) <= set(names) and all(map(is_plain, snapshot.values()))
 
 
 def _is_message(text: Any) -> bool:
-    return isinstance(text, str) and len(text) <= MAX_MESSAGE and is_plain(text)
+    return isinstance(text, str) and text == message(text)
 
 
 def _is_error(error: Any, cells: int) -> bool:

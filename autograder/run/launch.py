@@ -24,7 +24,8 @@ from .sandbox import Confinement
 from .scratch import remove_folder
 
 _BOOT = (
-    "import json, sys; settings = json.loads(sys.stdin.buffer.readline()); sys.path[:] = settings['path']; "
+    "import gc, json, sys; gc.disable(); "  # imports leave little garbage, and looking for it is slow
+    "settings = json.loads(sys.stdin.buffer.readline()); sys.path[:] = settings['path']; "
     "from autograder.run import warm; "
 )
 
@@ -136,7 +137,8 @@ class WarmLauncher(Launcher):
 
     def close(self) -> None:
         assert self.process.stdin
-        self.process.stdin.close()
+        with suppress(BrokenPipeError), self.process.stdin as pipe:
+            pipe.write(b"!")  # closing alone would not do: the marker's forks hold the pipe too
         if not self.ready:
             self.process.kill()
         self.process.wait()

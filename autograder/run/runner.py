@@ -23,6 +23,10 @@ from .scratch import fill, hand_over, remove_folder
 from .watch import Stop, watch
 
 
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 class Runner:
     """Runs up to `slots` jobs at once, from as many threads. Nothing starts until the first job comes."""
 
@@ -37,8 +41,8 @@ class Runner:
 
     def __exit__(self, *error: object) -> None:
         with self._lock:
-            self._closed = True
-            if self._launcher:
+            closed, self._closed = self._closed, True
+            if self._launcher and not closed:
                 self._launcher.close()
 
     def run(self, job: Job) -> Run:

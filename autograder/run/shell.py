@@ -36,7 +36,9 @@ def _guarded(statement: ast.stmt) -> list[ast.stmt]:
         return [statement]
     report = ast.Expr(ast.Call(ast.Name(_IMPORT_FAILED, ast.Load()), [], []))
     handler = ast.ExceptHandler(ast.Name("ImportError", ast.Load()), None, [report])
-    return [ast.fix_missing_locations(ast.copy_location(ast.Try([part], [handler], [], []), statement)) for part in parts]
+    return [
+        ast.fix_missing_locations(ast.copy_location(ast.Try([part], [handler], [], []), statement)) for part in parts
+    ]
 
 
 class Shell(InteractiveShell):

@@ -29,25 +29,25 @@ class Store:
         # Installing the package that a submission lacked, or raising a limit, has to run it again.
         packages = sorted(name for name in os.listdir(sysconfig.get_path("purelib")) if name.endswith("-info"))
         self.conditions = [packages, _identity(runner.limits), _identity(runner.confinement)]
-        self.reused: list[Path] = []
 
-    def run(self, job: Job) -> Run:
-        identity = [self.conditions, _identity(job) | {"files": {}}, job.files]
-        path = self.folder / f"{digest(json.dumps(identity, sort_keys=True, default=_identity))[:32]}.json"
-        stored = _read(path)
-        if run := _as_run(stored):
-            self.reused.append(path)
-            return run
+    def find(self, job: Job) -> Run | None:
+        """Raises the `SubmissionError` that the run ended in, since finding that out again could take minutes."""
+        stored = _read(self._path(job))
         if "failure" in stored:
-            self.reused.append(path)
             raise SubmissionError(stored["failure"])
+        return _as_run(stored)
+
+    def add(self, job: Job) -> None:
         try:
             run = self.runner.run(job)
-        except SubmissionError as error:  # finding that out again could take minutes
-            _write(path, {"failure": str(error)})
-            raise
-        _write(path, asdict(run))
-        return run
+            outcome = vars(run) | {"accidents": list(map(asdict, run.accidents))}
+        except SubmissionError as error:
+            outcome = {"failure": str(error)}
+        write_atomically(self._path(job), json.dumps({"format": FORMAT, **outcome}).encode())
+
+    def _path(self, job: Job) -> Path:
+        identity = [self.conditions, _identity(job) | {"files": {}}, job.files]
+        return self.folder / f"{digest(json.dumps(identity, sort_keys=True, default=_identity))[:32]}.json"
 
 
 def _identity(value: Any) -> Any:
@@ -59,10 +59,6 @@ def _identity(value: Any) -> Any:
         if field.name in first or getattr(value, field.name) != default:
             found[field.name] = getattr(value, field.name)
     return found
-
-
-def _write(path: Path, content: dict[str, Any]) -> None:
-    write_atomically(path, json.dumps({"format": FORMAT, **content}).encode())
 
 
 def _read(path: Path) -> dict[str, Any]:

@@ -60,12 +60,12 @@ def serve(settings: dict[str, Any]) -> None:
             sys.path[:] = [path for path in sys.path if any(map(Path(path).resolve().is_relative_to, libraries))]
         _fork_on_request(socket.socket(fileno=descriptor), shell, confine)
 
-    gc.collect()
     gc.freeze()  # or each child's first collection would copy every page
+    gc.enable()
     slots = [_fork(serve_slot, descriptor) for descriptor in settings["slots"]]
     for descriptor in settings["slots"]:
         os.close(descriptor)
-    sys.stdin.buffer.read()  # ends when the marker does, however it dies
+    sys.stdin.buffer.read(1)  # ends when the marker says so, or however it dies
     for slot in slots:
         for kill in (os.killpg, os.kill):
             with suppress(ProcessLookupError):
@@ -76,6 +76,7 @@ def serve(settings: dict[str, Any]) -> None:
 
 def run_once(folder: str) -> NoReturn:
     """Where there is no `fork`, each submission has an interpreter of its own, and no confinement."""
+    gc.enable()
     run_job(Path(folder), Shell.start(), lambda scratch: None)
 
 
