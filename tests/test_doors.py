@@ -3,7 +3,6 @@
 import json
 import os
 import pickle
-import shlex
 import socket
 import subprocess
 import sys
@@ -13,8 +12,8 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from autograder.run.sandbox import library_folders
 from benchmarks.generate import Model, answers, fill_in
+from benchmarks.overlay import in_own_copy_of_closed_folders
 from helpers import autograder, grade, notebook, write_files
 from test_student_side import secrets_in, solved  # noqa: F401
 
@@ -55,19 +54,6 @@ os.execvp(sys.argv[2], sys.argv[2:])
 as_root = pytest.mark.skipif(os.name != "posix" or os.geteuid() != 0, reason="needs root, as on Gradescope")
 
 
-def in_own_copy_of_closed_folders(root):
-    """`run_autograder` opens a way to an interpreter under /root. The test gives it an overlay to do that on."""
-    closed = {p for folder in library_folders() for p in folder.parents if not p.stat().st_mode & 1}
-    if os.geteuid() or not closed:
-        return []
-    if subprocess.run(["unshare", "--mount", "true"]).returncode:
-        pytest.skip("the interpreter lies in a closed folder, and there is no mount namespace")
-    top, layers = shlex.quote(str(min(closed))), shlex.quote(str(root / "layers"))
-    script = f"mkdir {layers} && mount -t tmpfs none {layers} && cd {layers} && mkdir -m 700 u w && "
-    script += f'mount -t overlay -o lowerdir={top},upperdir=u,workdir=w none {top} && cd .. && exec "$@"'
-    return ["unshare", "--mount", "sh", "-c", script, "sh"]
-
-
 def gradescope(build, root, files, metadata=GROUP, without=None, damage=None):
     subprocess.run([sys.executable, "-m", "zipfile", "-e", build / "autograder.zip", root / "source"], check=True)
     write_files(root / "submission", files).mkdir(exist_ok=True)
@@ -76,7 +62,10 @@ def gradescope(build, root, files, metadata=GROUP, without=None, damage=None):
     )
     write_files(root, damage or {})
     (root / "run_autograder").chmod(0o755)
-    prefix = in_own_copy_of_closed_folders(root) + ([sys.executable, "-c", WITHOUT, without] if without else [])
+    prefix = in_own_copy_of_closed_folders(root)
+    if prefix and subprocess.run(["unshare", "--mount", "true"]).returncode:
+        pytest.skip("the interpreter lies in a closed folder, and there is no mount namespace")
+    prefix += [sys.executable, "-c", WITHOUT, without] if without else []
     environment = {"PATH": os.environ["PATH"], "HOME": str(Path.home()), "AUTOGRADER_PREFIX": sys.prefix}
     subprocess.run([*prefix, root / "run_autograder"], cwd=root, env=environment, check=True, timeout=280)
     results = json.loads((root / "results/results.json").read_text(), parse_constant=pytest.fail)

@@ -2,7 +2,21 @@
 
 import pandas as pd
 
-from autograder import Line, Points, Segments, choice, choices, given, interval, ols, plot, regression, table, written
+from autograder import (
+    Curve,
+    Line,
+    Points,
+    Segments,
+    choice,
+    choices,
+    given,
+    interval,
+    ols,
+    plot,
+    regression,
+    table,
+    written,
+)
 
 # The population and the sample
 
@@ -87,6 +101,12 @@ def fit_plot(data, intercept, slope, fitted):
     """Use `scatter` for the people, `plot` for the line, and `vlines` from each weight to its fitted value."""
     x, y = data.height, data.weight
     return [Points(x, y, "the people"), Line(intercept, slope, x), Segments(x, y, fitted)]
+
+
+@fit_plot.also
+def through_the_fitted_values(data, fitted):
+    x, y = data.height, data.weight  # the same figure, unless a slip has parted the fitted values from the line
+    return [Points(x, y, "the people"), Curve(x, fitted, "the fitted line"), Segments(x, y, fitted)]
 
 
 rss = fit.rss(points=1)

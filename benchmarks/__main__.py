@@ -1,0 +1,20 @@
+"""`python -m benchmarks [PART ...]` runs the speed benchmarks that docs/performance.md reports."""
+
+import os
+import sys
+import tempfile
+from importlib import import_module
+from pathlib import Path
+
+PARTS = ("throughput", "assignments", "regrade", "latency", "scale")
+
+os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")  # for every side alike
+os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"  # nbgrader starts its helpers
+if unknown := set(sys.argv[1:]) - set(PARTS):
+    sys.exit(f"There is no benchmark {min(unknown)}. Choose from {', '.join(PARTS)}.")
+print(f"{len(os.sched_getaffinity(0))} cores, Python {sys.version.split()[0]}")
+for part in sys.argv[1:] or PARTS:
+    module = import_module(f"benchmarks.{part}")
+    print(f"\n{module.__doc__}")
+    with tempfile.TemporaryDirectory() as folder:
+        module.main(Path(folder))
