@@ -71,6 +71,7 @@ def test_a_question_can_be_added_by_following_the_authoring_page(tmp_path):
             file.write_text(f"{file.read_text() if file.exists() else ''}\n{block}")
             assert file.name != "key.py" or len(block.splitlines()) <= 10
     scheme = read_bundle(tmp_path / "homework/build/autograder.zip").scheme()
+    assert (tmp_path / "homework/build/student/firms.csv").exists()
     b = np.linalg.lstsq(scheme.data[["value", "capital"]].assign(one=1), scheme.data.invest)[0]
     found = [mark(scheme, prediction=b @ [1000, 300, one])["prediction"] for one in (1, 0)]
     assert [(m.points, m.mistake) for m in found] == [(2, None), (0, "intercept_forgotten")]

@@ -33,7 +33,8 @@ def new_assignment(folder: Path, data: Path, formula: str, decimal: str | None =
     except FormulaError as error:
         raise FormulaError(f"{error}\nThe columns of {data.name} are {', '.join(table.frame.columns[:40])}.") from error
     columns = _usable_columns(parsed, table)
-    table.frame = pd.concat([names, table.frame.apply(_settled)], axis=1)
+    table.frame[columns] = table.frame[columns].apply(_settled)
+    table.frame = pd.concat([names, table.frame], axis=1)
 
     stem = re.sub(r"[^\w-]+", "_", data.stem).strip("_") or "data"
     name = stem + (".csv" if keeps_all_as_csv(table.frame) else ".rds")
