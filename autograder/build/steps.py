@@ -15,8 +15,7 @@ from ..key.graph import Change, Evaluator, World
 from ..key.load import load_key
 from ..marking.records import Scheme
 from ..my_data import ARCHIVE
-from ..run import sandbox
-from ..run.records import MB, Limits, Run
+from ..run.records import MB, Run
 from ..run.runner import Runner
 from ..variants import ID, MODULE, Variants, telltales
 from .draws import Draws
@@ -26,6 +25,7 @@ from .mends import with_mend
 from .mistakes import survey_mistakes
 from .package import otter_files
 from .places import Places
+from .runs import warming_runner
 from .sources import Sources, find_sources, read_text
 from .student import student_files
 from .supply import Supply
@@ -72,10 +72,11 @@ def build(
     variants: int = 0,
     decimal: str | None = None,
     show: Show = None,
+    runner: Runner | None = None,
 ) -> Built:
-    """`show` gets the instructor's data as it was read, before anything can go wrong with it."""
+    """`show` gets the instructor's data as it was read. A `runner` that is already warming up is used, and closed."""
     sources = find_sources(assignment)
-    built = verify(sources, Options(data, seed, practice, variants, decimal), out, show)
+    built = verify(sources, Options(data, seed, practice, variants, decimal), out, show, runner)
     bundle = built.bundle
     student = student_files(read_handout(sources.handout, sources.name), bundle, built.scheme, sources.requirements)
     checks = {name: content for name, content in student.items() if name.startswith("tests/") and name != ARCHIVE}
@@ -96,14 +97,14 @@ def build(
     return built
 
 
-def verify(sources: Sources, options: Options, out: Path | None, show: Show = None) -> Built:
+def verify(
+    sources: Sources, options: Options, out: Path | None, show: Show = None, runner: Runner | None = None
+) -> Built:
     """All of a build but the writing."""
-    confinement = sandbox.Confinement() if sandbox.unavailable() else sandbox.required()  # the code is the author's own
     with ExitStack() as stack:
         pool = ThreadPoolExecutor(2)
         stack.callback(pool.shutdown, cancel_futures=True)
-        runner = stack.enter_context(Runner(2, Limits(), confinement, hidden=[sources.key, *filter(None, [out])]))
-        runner.launcher()  # it warms up while the sources are read
+        runner = stack.enter_context(runner or warming_runner(str(sources.key.parent), out))
         verifier = _Verifier(sources, options, runner, pool, show)
         last = _last_build(out, sources.name)
         earlier = last.data_sets() if last else []

@@ -1,6 +1,5 @@
 """The command that builds an assignment."""
 
-import os
 from pathlib import Path
 from typing import Annotated
 
@@ -27,11 +26,12 @@ def build(
     decimal: DecimalOption = None,
 ) -> None:
     """Verify an assignment, and write what students and graders need."""
-    os.environ.setdefault("OMP_NUM_THREADS", "1")  # on matrices this small, threads only wait for one another
-    from ..build import steps
+    from ..build.runs import warming_runner
 
     mark = decimal and decimal.mark
-    with errors_as_messages():
+    with errors_as_messages(), warming_runner(assignment, out) as runner:
+        from ..build import steps
+
         built = steps.build(
             assignment,
             out,
@@ -41,6 +41,7 @@ def build(
             variants=variants or 0,
             decimal=mark,
             show=show_table,
+            runner=runner,
         )
     scheme = built.scheme
     typer.echo(f"Built {built.bundle.name}: {scheme.points(*scheme.names):g} points")
