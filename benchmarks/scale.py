@@ -4,6 +4,7 @@ import csv
 import json
 from pathlib import Path
 
+import numpy as np
 import pyreadr
 
 from .generate import NUMERIC, Model, answers, fill_in, write_class
@@ -31,7 +32,9 @@ def main(folder: Path) -> None:
     write_class(handout, folder / "twenty", 20)
     for rows in (10_000, 100_000):
         place = folder / str(rows)
-        pyreadr.write_rds(folder / "cars.rds", cars.sample(rows, replace=True, random_state=0, ignore_index=True))
+        drawn = cars.sample(rows, replace=True, random_state=0, ignore_index=True)
+        drawn[NUMERIC] *= np.random.default_rng(0).uniform(0.95, 1.05, (rows, len(NUMERIC)))
+        pyreadr.write_rds(folder / "cars.rds", drawn)
         built = seconds(autograder("build", "car_prices", "--out", place, "--data", folder / "cars.rds"))
         taken = seconds(autograder("grade", place / "autograder.zip", folder / "twenty", "--out", place / "results"))
         report(f"20 notebooks on {rows:,} rows", taken, remark=f"the build: {built:.1f} s")

@@ -12,6 +12,7 @@ from itertools import chain, islice, product
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from ..errors import FormulaError
 from ..formula.design import Column, Design, Values, column_term
@@ -171,7 +172,10 @@ def _reordered(design: Design, orders: dict[Variable, tuple[str, ...]]) -> tuple
 
 def _level_orders(values: Values) -> Iterator[tuple[str, ...]]:
     """Sorted, as `unique()` finds them and as `value_counts()` ranks them. The baseline stands first."""
-    counts = Counter(values.levels[int(code)] for code in values.numbers)
+    codes, distinct = pd.factorize(values.numbers)
+    counts = Counter(
+        dict(zip((values.levels[int(code)] for code in distinct), np.bincount(codes).tolist(), strict=True))
+    )
     counts.update(dict.fromkeys(values.levels, 0))
     for order in (sorted(counts), list(counts), [level for level, _ in counts.most_common()]):
         yield tuple(order)

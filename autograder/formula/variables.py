@@ -101,8 +101,8 @@ class Variable:
         if np.ndim(values) == 0:
             raise FormulaError(f"`{self.name}` is one number, not a value for each row.")
         result = pd.Series(values, index=data.index)
-        gaps = data[self.columns].isna().any(axis=1) if strict else None
-        if gaps is not None and gaps.any():
+        gaps = np.any([pd.isna(data[name].array) for name in self.columns], axis=0)
+        if strict and gaps.any():
             return result.astype("boolean" if result.dtype == bool else float).mask(gaps)
         return result
 
