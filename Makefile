@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 READY := .venv/installed
 
-.PHONY: assignments setup demo test lint bench
+.PHONY: assignments setup compiled demo test lint bench
 
 assignments: $(patsubst assignments/%/key.py,out/%/autograder.zip,$(wildcard assignments/*/key.py))
 
@@ -18,10 +18,13 @@ $(READY): pyproject.toml constraints.txt
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
 	touch $@
 
+compiled: $(READY)
+	$(BIN)/python -m compileall -q autograder
+
 demo: $(READY)
 	$(BIN)/python -m benchmarks.demo out/demo
 
-test: $(READY)
+test: compiled
 	$(BIN)/python -m pytest --numprocesses auto --dist loadfile
 
 lint: $(READY)
@@ -29,6 +32,7 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-bench: $(READY)
+bench: compiled
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[bench]"
+	$(BIN)/python -m pip uninstall --quiet --yes rfc3987-syntax  # optional, and it slows each start of the peers
 	$(BIN)/python -m benchmarks

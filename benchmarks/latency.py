@@ -23,7 +23,7 @@ def timed(self, question):
 otter.Notebook.check = timed
 module = type(otter)("solution")
 exec(open({solution!r}, encoding="utf-8").read(), vars(module))
-print(max(times))
+print(max(times), sorted(times)[len(times) // 2])
 """
 
 
@@ -35,8 +35,9 @@ def main(folder: Path) -> None:
         report(f"build {name}", plain, remark=f"with 50 variants {varied:.1f} s: {varied / plain:.1f} times")
     for name in ASSIGNMENTS:
         code = _CHECKS.format(solution=str(ROOT / f"solutions/{name}.py"))
-        said = subprocess.check_output([sys.executable, "-c", code], cwd=folder / name / "student", text=True)
-        report(f"the slowest grader.check of {name}", float(said.split()[-1]))
+        said = subprocess.check_output([sys.executable, "-W", "ignore", "-c", code], cwd=folder / name / "student", text=True)
+        slowest, middle = map(float, said.split()[-2:])
+        report(f"grader.check in {name}", middle, remark=f"the slowest {slowest:.3f} s")
 
     build, data = folder / "car_prices", folder / "car_prices/student/car_prices.rds"
     shutil.copy(data, folder)

@@ -31,6 +31,7 @@ SLIPS = {  # the solution's code, what replaces it, the answers that pay, and pa
         "f_df": ("(rss / (n - 2))\nf_p", "(rss / (n - 1))\nf_p", "f_statistic", "degrees of freedom in your F"),
         "rounded": ("= 1 - rss / tss", "= round(1 - rss / tss, 1)", "r_squared", "rounded too far"),
         "fitted_through_zero": ("intercept + slope * x\n", "slope * x\n", "fitted", "leave out the intercept"),
+        "typed_in": ("= slope / se_slope", "= round(slope, 2) / round(se_slope, 3)", "", "Round last"),
         "against_y": ("scatter(x, residuals)", "scatter(y, residuals)", "residual_plot", "residuals against weight"),
         "luck": ('test_facts = ["b", "c"]', 'test_facts = ["a", "b", "c"]', "test_facts", "only luck is at work"),
         "rse_shrinks": ('n = ["width"', 'n = ["rse", "width"', "falls_with_n", "RSE estimates σ"),
@@ -58,6 +59,12 @@ SLIPS = {  # the solution's code, what replaces it, the answers that pay, and pa
             "log_histogram",
             "only rescales the counts",
         ),
+        "typed_from_the_summary": (
+            'two.predict({"bmi": 30, "age": 40}).iloc[0]',
+            'two.params.map("{:.3g}".format).astype(float) @ [1, 30, 40]',
+            "",
+            "given your beta_two rounded",
+        ),
         "covariances": (".corr()", ".cov()", "correlations", "Those are covariances"),
     },
     "health_insurance": {
@@ -71,6 +78,7 @@ SLIPS = {  # the solution's code, what replaces it, the answers that pay, and pa
         ),
         "plain_r_squared": ("fit.rsquared_adj", "fit.rsquared", "models", "That is plain R²"),
         "likelihood": ("fit.aic", "fit.llf", "models", "is not right for aic."),
+        "typed_from_the_summary": ('* beta["age"] + beta', '* round(beta["age"], 2) + beta.round(2)', "", "Round last"),
         "q_is_1": ("full.ssr) / 3)", "full.ssr) / 1)", "region_f", "Your q is off."),
         "bias_sign": (
             'beta_curved["age"] - beta_final["age"]',

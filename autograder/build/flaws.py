@@ -11,7 +11,7 @@ from ..key.kinds import Choice, Choices, Names
 from ..key.precision import Precision
 from ..marking.records import Scheme
 from ..reference.fit import Fit
-from .mistakes import _Trial as Trial
+from .mistakes import Trial
 
 WOBBLE = 0.02
 """Residuals that much larger or smaller move a p-value of 0.05 as far as rounding it to two decimals can."""

@@ -70,14 +70,14 @@ def survey_mistakes(scheme: Scheme, decisions: World) -> Survey:
 
 def _trials(
     scheme: Scheme, evaluator: Evaluator, node: Node, worlds: list[World]
-) -> Iterator[tuple["_Trial", Change, Any]]:
+) -> Iterator[tuple["Trial", Change, Any]]:
     for world in worlds:
-        trial = _Trial(scheme, evaluator, node, world)
+        trial = Trial(scheme, evaluator, node, world)
         trial.try_conventions()
         yield from ((trial, mistake, value) for mistake, value in trial.mistaken_values())
 
 
-class _Trial:
+class Trial:
     def __init__(self, scheme: Scheme, evaluator: Evaluator, node: Node, decisions: World) -> None:
         assert node.kind
         self.context, self.evaluator, self.node, self.kind = Context(scheme.data), evaluator, node, node.kind

@@ -10,8 +10,9 @@ from ..run.runner import Runner
 
 
 @contextmanager
-def warming_runner(assignment: str, out: Path | None = None) -> Iterator[Runner]:
+def warming_runner(assignment: str, out: Path | None, variants: int) -> Iterator[Runner]:
     confinement = sandbox.Confinement() if sandbox.unavailable() else sandbox.required()  # the code is the author's own
-    with Runner(2, Limits(), confinement, hidden=[Path(assignment, "key.py"), *filter(None, [out])]) as runner:
+    hidden = [Path(assignment, "key.py"), *filter(None, [out])]
+    with Runner(2, Limits(), confinement, hidden, many=variants > 0) as runner:
         runner.launcher()
         yield runner

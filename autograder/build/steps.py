@@ -104,7 +104,7 @@ def verify(
     with ExitStack() as stack:
         pool = ThreadPoolExecutor(2)
         stack.callback(pool.shutdown, cancel_futures=True)
-        runner = stack.enter_context(runner or warming_runner(str(sources.key.parent), out))
+        runner = stack.enter_context(runner or warming_runner(str(sources.key.parent), out, options.variants))
         verifier = _Verifier(sources, options, runner, pool, show)
         last = _last_build(out, sources.name)
         earlier = last.data_sets() if last else []

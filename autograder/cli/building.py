@@ -29,7 +29,7 @@ def build(
     from ..build.runs import warming_runner
 
     mark = decimal and decimal.mark
-    with errors_as_messages(), warming_runner(assignment, out) as runner:
+    with errors_as_messages(), warming_runner(assignment, out, variants or 0) as runner:
         from ..build import steps
 
         built = steps.build(

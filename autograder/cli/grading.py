@@ -55,9 +55,10 @@ def grade(
         raise typer.BadParameter("it goes with --gradebook.", param_hint="--column")
     limits = Limits(cell_timeout, max(Limits.submission_seconds, 4 * cell_timeout))
     hidden = [bundle.parent, out, *submissions, *filter(None, [gradebook, roster])]
+    many = len(submissions) > 2 or any(path.suffix not in (".ipynb", ".py") for path in submissions)
     with (
         errors_as_messages("Finished runs are stored: the same command goes on from there."),
-        Runner(jobs or cores(), limits, required() if sandbox else Confinement(), hidden) as runner,
+        Runner(jobs or cores(), limits, required() if sandbox else Confinement(), hidden, many) as runner,
     ):
         if not (out / "runs").exists():
             runner.launcher()  # it warms up while the rest is imported

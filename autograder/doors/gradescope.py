@@ -10,14 +10,11 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from ..bundle import read_bundle
 from ..files import write_atomically
 from ..my_data import plain_id
-from ..report.results import results_json
 from ..run import sandbox
 from ..run.records import MB, Limits
 from ..run.runner import Runner
-from .single import grade_folder
 
 LIMITS = Limits(memory=300 * MB, wall_seconds=480)
 """Gradescope's defaults are 768 MB for everything, and ten minutes."""
@@ -28,10 +25,16 @@ STUDENT = 61234
 def main(root: Path) -> None:
     """If this raises, the `results.json` that `run_autograder` wrote first says that the fault is ours."""
     started = time.monotonic()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     private = [root / name for name in ("source", "submission", "results", "submission_metadata.json")]
-    bundle = read_bundle(root / "source")
-    with _confinement(private) as (confinement, notices):
-        grade, scheme = grade_folder(root / "submission", bundle, Runner(1, LIMITS, confinement, private))
+    with _confinement(private) as (confinement, notices), Runner(1, LIMITS, confinement, private, many=False) as runner:
+        runner.launcher()  # it warms up while the marker is imported
+        from ..bundle import read_bundle
+        from ..report.results import results_json
+        from .single import grade_folder
+
+        bundle = read_bundle(root / "source")
+        grade, scheme = grade_folder(root / "submission", bundle, runner)
     metadata = root / "submission_metadata.json"
     grade = replace(grade, doubts=(*grade.doubts, *_borrowed(grade.typed_id, metadata)))
     results = results_json(grade, scheme, practice=bundle.practice, notices=notices)

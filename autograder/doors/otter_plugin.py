@@ -37,7 +37,8 @@ class Marker(AbstractOtterPlugin):  # type: ignore[misc]
         chosen.write_text(nbformat.writes(nbformat.v4.new_notebook()) if chosen.suffix == ".ipynb" else "")
 
         self.bundle = read_bundle(root / "source")
-        self.grade, self.scheme = grade_folder(moved, self.bundle, Runner(1, Limits(), sandbox.required(), [root]))
+        runner = Runner(1, Limits(), sandbox.required(), [root], many=False)
+        self.grade, self.scheme = grade_folder(moved, self.bundle, runner)
         if self.grade.our_fault:
             raise AutograderError(self.grade.failure)
 

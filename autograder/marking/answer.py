@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain, combinations
+from itertools import chain, combinations, product
 from typing import Any
 
 from ..answers.forms import Context
 from ..answers.plain import Plain
 from ..errors import Malformed
+from ..key.copying import copied_inputs
 from ..key.graph import Change, Evaluator, KeyFault, Node, World
 from ..key.kinds import Decision, Written
 from ..key.precision import ILL_CONDITIONED, Match, Precision
@@ -151,7 +152,7 @@ class _Search:
         return self.mark(Outcome.PARTIAL, credit * share, f"`{self.node.name}` {fault}")
 
     def known_mistake(self) -> Finding | None:
-        """An exact match is the best evidence, then the truth rounded too far, then a rounded mistake."""
+        """An exact match is the best evidence, then copied inputs, the truth rounded too far, a rounded mistake."""
         rounded, diagnosing = None, replace(self.node.usual_precision, diagnosing=True)
         for leads in [(), *((lead,) for lead in self.leads if lead.credit == 1)]:
             for mistake in self.mistakes():
@@ -162,6 +163,8 @@ class _Search:
                     if hit.match is Match.EXACT:
                         return finding
                     rounded = rounded or finding
+        if copied := self.from_copied_numbers():
+            return copied
         hit = self.best((), self.precision)
         if hit and hit.attempt.slip and hit.match >= Match.ROUNDED:
             return self.diagnosed(*hit.attempt.slip, hit)
@@ -172,6 +175,20 @@ class _Search:
             )
             return self.diagnosed("rounded_too_far", hint, hit)
         return rounded
+
+    def from_copied_numbers(self) -> Finding | None:
+        """An earlier answer may have been assigned exactly, and then typed in as the screen showed it."""
+        if not self.kind.rounds or self.node.signature:
+            return None
+        sound = _joined([lead for lead in self.leads if lead.credit == 1])
+        for earlier, copies in product(dict.fromkeys([(), sound]), copied_inputs(self.node)):
+            hit = self.best((*earlier, *copies), replace(self.precision, diagnosing=True))
+            if hit and hit.accepted:
+                sources = " and ".join(f"`{copy.node.name}`" for copy in copies)
+                message = f"This is right given your {sources} rounded, so it earns all its points. Round last."
+                mark = self.mark(Outcome.FOLLOW_THROUGH, 1, message)
+                return self.found(mark, hit._replace(changes=(*earlier, *hit.attempt.changes)), 1)
+        return None
 
     def mistakes(self) -> Iterator[Change]:
         yield from self.node.mistakes

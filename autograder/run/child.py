@@ -15,6 +15,7 @@ from ..answers.plain import capture_all
 from . import channel
 from .functions import Caller
 from .habits import accommodate, close_figures, fake_module, nothing
+from .preload import preload
 from .records import Job
 from .repair import Repair
 from .shell import Shell, failing_line
@@ -24,6 +25,8 @@ def run_job(folder: Path, shell: Shell, confine: Callable[[Path], None]) -> NoRe
     """Run the steps of `folder/job.pickle`, which the marker wrote, but for those that it says to skip."""
     job, skipped = pickle.loads((folder / "job.pickle").read_bytes())
     sender = channel.Sender(folder / "channel")
+    code = " ".join(cell.source for cell in job.cells)
+    preload(code)  # while none of the student's files is on the path
     scratch = folder / "work"
     os.chdir(scratch)
     os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = str(scratch)
@@ -35,7 +38,7 @@ def run_job(folder: Path, shell: Shell, confine: Callable[[Path], None]) -> NoRe
     accommodate(scratch, job.data_name, job.seed, record.note)
     shell.report_failed_imports(record.error)
     _stand_in_for_otter(record, shell.user_ns)
-    repair = Repair(" ".join(cell.source for cell in job.cells))
+    repair = Repair(code)
     for record.step, cell in enumerate(job.cells):
         if record.step not in skipped:
             sender.step(record.step)

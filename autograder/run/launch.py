@@ -89,7 +89,9 @@ class Launcher:
 
 
 class WarmLauncher(Launcher):
-    def __init__(self, slots: int, limits: Limits, confinement: Confinement, hidden: Sequence[Path]) -> None:
+    def __init__(
+        self, slots: int, limits: Limits, confinement: Confinement, hidden: Sequence[Path], many: bool
+    ) -> None:
         super().__init__(slots)
         pairs = [socket.socketpair(type=socket.SOCK_SEQPACKET) for _ in range(slots)]
         descriptors = [theirs.fileno() for _, theirs in pairs]
@@ -99,6 +101,7 @@ class WarmLauncher(Launcher):
             "confinement": asdict(confinement),
             "hidden": [str(path.resolve()) for path in (PACKAGE, *hidden)],
             "limits": asdict(limits),
+            "many": many,
         }
         self.process = self.python("warm.serve(settings)", settings, descriptors)
         self.ready = False

@@ -30,7 +30,11 @@ def cores() -> int:
 class Runner:
     """Runs up to `slots` jobs at once, from as many threads. Nothing starts until the first job comes."""
 
-    def __init__(self, slots: int, limits: Limits, confinement: Confinement, hidden: Sequence[Path] = ()) -> None:
+    def __init__(
+        self, slots: int, limits: Limits, confinement: Confinement, hidden: Sequence[Path] = (), many: bool = True
+    ) -> None:
+        """Unless there will be `many` jobs, each loads its own libraries, which is quicker than loading all."""
+        self.many = many
         self.slots, self.limits, self.confinement, self.hidden = slots, limits, confinement, hidden
         self._launcher: Launcher | None = None
         self._lock = threading.Lock()
@@ -62,7 +66,7 @@ class Runner:
             if self._launcher is None:
                 forks = sys.platform == "linux"  # macOS cannot fork safely once its system libraries are in use
                 self._launcher = (
-                    WarmLauncher(self.slots, self.limits, self.confinement, self.hidden)
+                    WarmLauncher(self.slots, self.limits, self.confinement, self.hidden, self.many)
                     if forks
                     else Launcher(self.slots)
                 )

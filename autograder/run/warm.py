@@ -11,10 +11,8 @@ import signal
 import socket
 import sys
 import traceback
-import warnings
 from collections.abc import Callable
 from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -22,27 +20,25 @@ import psutil
 
 from . import sandbox
 from .child import run_job
+from .preload import preload, rehearse
 from .records import Limits
 from .scratch import remove_folder
 from .shell import Shell
 
-_PRELOADED = """
-    scipy.stats statsmodels.api statsmodels.formula.api matplotlib.pyplot seaborn sklearn.linear_model
-    sklearn.metrics sklearn.model_selection sklearn.preprocessing
-"""
-
 
 def serve(settings: dict[str, Any]) -> None:
     shell = Shell.start()
-    _warm_up(shell)
+    if settings["many"]:
+        rehearse(shell)
+    else:
+        preload("scipy.stats")
     root = Path(settings["root"])
     libraries = [*sandbox.library_folders(), Path(os.environ["MPLCONFIGDIR"])]
     confinement, limits = sandbox.Confinement(**settings["confinement"]), Limits(**settings["limits"])
     system_calls = sandbox.system_call_filter() if confinement.calls else None
-    address_space = psutil.Process().memory_info().vms + limits.memory
 
     def confine(scratch: Path) -> None:
-        sandbox.limit_resources(address_space, limits.file_size)
+        sandbox.limit_resources(psutil.Process().memory_info().vms + limits.memory, limits.file_size)
         if confinement.files:
             sandbox.restrict_files(libraries, scratch)
         if confinement.user:
@@ -106,27 +102,3 @@ def _fork_on_request(connection: socket.socket, shell: Shell, confine: Callable[
         pid = _fork(start, Path(json.loads(request)))
         connection.send(b"%d" % pid)
         connection.send(b"%d" % os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))
-
-
-_REHEARSAL = """
-import os, matplotlib.pyplot as plt, numpy as np, pandas as pd, pyreadr, seaborn as sns, statsmodels.api as sm
-from sklearn.linear_model import LinearRegression
-table = pd.DataFrame({"y": np.sqrt(np.arange(30)), "x": np.arange(30), "g": list("abc") * 10})
-pyreadr.write_rds("rehearsal.rds", table), pyreadr.read_r("rehearsal.rds"), os.remove("rehearsal.rds")
-dummies = pd.get_dummies(table[["x", "g"]], drop_first=True, dtype=float)
-str(table.describe()), str(sm.formula.ols("y ~ x + g", table).fit().summary())
-sm.OLS(table.y, sm.add_constant(dummies)).fit().conf_int(), LinearRegression().fit(dummies, table.y)
-figure, axes = plt.subplots(1, 2)
-axes[0].plot(table.x, table.y), axes[1].scatter(table.g, table.y), sns.scatterplot(table, x="x", y="y", ax=axes[0])
-plt.close("all")
-"""
-
-
-def _warm_up(shell: Shell) -> None:
-    """Libraries load much of themselves on first use, so a made-up notebook is run once here."""
-    warnings.simplefilter("ignore")
-    for name in _PRELOADED.split():
-        with suppress(ImportError):
-            import_module(name)
-    shell.run(_REHEARSAL)
-    shell.reset(new_session=False)
