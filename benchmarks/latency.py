@@ -35,7 +35,9 @@ def main(folder: Path) -> None:
         report(f"build {name}", plain, remark=f"with 50 variants {varied:.1f} s: {varied / plain:.1f} times")
     for name in ASSIGNMENTS:
         code = _CHECKS.format(solution=str(ROOT / f"solutions/{name}.py"))
-        said = subprocess.check_output([sys.executable, "-W", "ignore", "-c", code], cwd=folder / name / "student", text=True)
+        said = subprocess.check_output(
+            [sys.executable, "-W", "ignore", "-c", code], cwd=folder / name / "student", text=True
+        )
         slowest, middle = map(float, said.split()[-2:])
         report(f"grader.check in {name}", middle, remark=f"the slowest {slowest:.3f} s")
 

@@ -61,7 +61,7 @@ SLIPS = {  # the solution's code, what replaces it, the answers that pay, and pa
         ),
         "typed_from_the_summary": (
             'two.predict({"bmi": 30, "age": 40}).iloc[0]',
-            'two.params.map("{:.3g}".format).astype(float) @ [1, 30, 40]',
+            'two.params.map("{:.1f}".format).astype(float) @ [1, 30, 40]',
             "",
             "given your beta_two rounded",
         ),

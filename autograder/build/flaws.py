@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..answers.plain import capture
-from ..key.graph import KEY_FILE, Change, Evaluator, KeyFault, Node, NotApplicable, Rule, World
+from ..key.graph import Change, Evaluator, KeyFault, Node, NotApplicable, Rule, World
 from ..key.kinds import Choice, Choices, Names
 from ..key.precision import Precision
 from ..marking.records import Scheme
@@ -55,7 +55,7 @@ def _shown_by(node: Node) -> set[Change]:
     return {
         mistake
         for mistake in node.declared_mistakes
-        if mistake.node in (node, node.whole) or mistake.rule.function.__code__.co_filename == KEY_FILE
+        if mistake.node in (node, node.whole) or not mistake.rule.ready_made
     }
 
 

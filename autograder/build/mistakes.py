@@ -40,7 +40,7 @@ def survey_mistakes(scheme: Scheme, decisions: World) -> Survey:
             if not same:
                 survey.told.add(mistake)
             # A ready-made mistake further up shows in its own answer. Coming close here is chance.
-            if mistake.node in (node, node.whole) or mistake.rule.function.__code__.co_filename == KEY_FILE:
+            if mistake.node in (node, node.whole) or not mistake.rule.ready_made:
                 if same:
                     alike.setdefault(mistake, node)
                 else:

@@ -28,14 +28,16 @@ class _Numbers(Kind):
         return precision, ZERO
 
     def matches(self, value: Floats, expected: Any, precision: Precision) -> Iterator[tuple[int, Match]]:
-        """Each position at which the value is not exact."""
+        """Each position at which the value may not be exact."""
         truth = self.numbers(expected)
         if truth.shape != value.shape:
             yield 0, Match.NONE
             return
         precision, slack = self.allowing(truth, precision)
         vanishes = 0 if precision.printed is None or not value.any() else 10.0**-precision.printed / 2
-        for index in np.flatnonzero(~np.isclose(value, truth, precision.relative, slack, equal_nan=True)).tolist():
+        with np.errstate(invalid="ignore"):
+            exact = (np.abs(value - truth) <= precision.relative * np.abs(truth) + slack) & np.isfinite(truth)
+        for index in np.flatnonzero(~exact).tolist():
             mine, true = value.item(index), truth.item(index)
             if abs(true) <= vanishes:  # among other numbers, one that is rounded to 0 hides nothing
                 yield index, Match.ROUNDED if abs(mine - true) <= vanishes else Match.NONE
@@ -122,9 +124,10 @@ class Labelled(_Numbers):
         if isinstance(expected, dict):
             expected = pd.DataFrame.from_dict(expected, orient="index") if columns else pd.Series(expected)
         if isinstance(expected, pd.Series | pd.DataFrame):
-            axes = zip(expected.axes, (rows, columns), strict=False)
-            places = [[list(map(str, axis.tolist())).index(label) for label in labels] for axis, labels in axes]
-            expected = expected.to_numpy()[np.ix_(*places)] if columns else expected.to_numpy()[places[0]]
+            labels, expected = [list(map(str, axis.tolist())) for axis in expected.axes], expected.to_numpy()
+            for axis, wanted in enumerate([rows, columns] if columns else [rows]):
+                if labels[axis] != wanted:
+                    expected = expected.take([labels[axis].index(label) for label in wanted], axis)
         return np.asarray(expected, float).reshape(len(rows), max(len(columns), 1))
 
     def attempts(self, value: list[Floats], node: Node, evaluator: Evaluator, world: World) -> Iterator[Attempt]:

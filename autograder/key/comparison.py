@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Mapping, Sequence
 from itertools import product
 
+import numpy as np
 import pandas as pd
 
 from ..errors import AssignmentError
@@ -45,9 +46,11 @@ def comparison(fits: Mapping[str, Node], statistics: Sequence[str], *, points: f
     columns: list[Node] = [getattr(usual, name) for name in statistics]
     scope = {f"fit_{number}": fit for number, fit in enumerate(fits.values())}
 
+    axes = pd.Index(list(fits)), pd.Index(statistics)
+
     def rule(name: str, words: str, slip: World) -> Rule:
         def tables(*models: Fit) -> AnyOf | None:
-            found = [pd.DataFrame(rows, list(fits), list(statistics)) for rows in _tables(models, columns, slip)]
+            found = [pd.DataFrame(np.array(rows), *axes) for rows in _tables(models, columns, slip)]
             return AnyOf(*found) or None
 
         tables.__name__ = name

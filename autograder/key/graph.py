@@ -69,6 +69,10 @@ class Rule:
         return self.function.__name__
 
     @property
+    def ready_made(self) -> bool:
+        return self.function.__module__.startswith("autograder.")
+
+    @property
     def words(self) -> str:
         return " ".join(_FORMULA.sub("", self.doc or self.function.__doc__ or "").split())
 
@@ -107,6 +111,8 @@ class Node:
     """Where the student hands in a function that returns the value."""
     whole: "Node | None" = None
     """The table that this is one row of, whose mistakes count as its own."""
+    known: "Known" = field(default_factory=dict)
+    """Its values, if it does not depend on the data. They serve every variant."""
 
     def advise(self, text: str) -> "Node":
         """Replace what a ready-made answer tells a student with a wrong value."""
@@ -192,7 +198,7 @@ class Evaluator:
             return AnyOf(self.data)
         world = tuple(change for change in dict.fromkeys(world) if change.node in node.lineage)
         lasts = all(change.lasting for change in world) and (not world or len(self.data) <= MAX_SHARED_ROWS)
-        known = self.shared if lasts else self.own
+        known = self.own if not lasts else self.shared if DATA in node.lineage else node.known
         if (node, world) not in known:
             try:
                 known[node, world] = self._apply(node, world)
@@ -221,7 +227,7 @@ class Evaluator:
 
 
 def _call(rule: Rule, arguments: tuple[Any, ...]) -> Any:
-    if not rule.function.__module__.startswith("autograder."):
+    if not rule.ready_made:
         arguments = tuple(map(_copied, arguments))
     try:
         with np.errstate(all="ignore"):

@@ -50,13 +50,14 @@ def best_hit(
     sizes = range(2 if precision.diagnosing else 4)
     for convention in (group for size in sizes for group in combinations(singles, size)):
         try:
-            for hit in _hits(node, value, evaluator, decisions, changes + convention, precision):
+            for hit in _hits(node, value, evaluator, decisions, changes + convention, precision, strict):
                 if hit.accepted and hit.match is Match.EXACT:
                     return hit
                 if best is None or (hit.rank, -hit.faults) > (best.rank, -best.faults):
                     best = hit
         except NotApplicable:
-            continue
+            if len(convention) == 1 and convention[0].rule.ready_made:  # it is of no use beside others either
+                singles.remove(convention[0])
         except Exception as error:
             fault = fault or error
     if fault and strict and not (best and best.accepted):
@@ -68,12 +69,12 @@ def best_hit(
 
 
 def _hits(
-    node: Node, value: Any, evaluator: Evaluator, decisions: World, changes: World, precision: Precision
+    node: Node, value: Any, evaluator: Evaluator, decisions: World, changes: World, precision: Precision, counting: bool
 ) -> Iterator[Hit]:
     assert node.kind
     for attempt in node.kind.attempts(value, node, evaluator, decisions + changes):
         every = changes + attempt.changes
         for index, expected in enumerate(evaluator.values(node, decisions + every)):
             match = node.kind.compare(attempt.value, expected, precision)
-            faults = 0 if match or precision.diagnosing else node.kind.faults(attempt.value, expected, precision)
+            faults = node.kind.faults(attempt.value, expected, precision) if counting and not match else 0
             yield Hit(match, attempt, expected, every, not every and not index, faults)
