@@ -19,8 +19,8 @@ SAMPLE = 20
 
 CROSS_VALIDATION = """\
 import statsmodels.formula.api as smf
-folds = np.random.default_rng({seed}).integers(20, size=len(cars))
-errors = [smf.ols(formula, cars[folds != fold]).fit().scale for fold in range(20)]
+folds = np.random.default_rng({seed}).integers(12, size=len(cars))
+errors = [smf.ols(formula, cars[folds != fold]).fit().scale for fold in range(12)]
 """
 """It brings a notebook's own code to about 0.1 s. A figure would too, but only the peers would have to render it."""
 
@@ -30,7 +30,7 @@ def main(folder: Path) -> None:
     seconds(autograder("build", "car_prices", "--out", build))  # also compiles bytecode and lists the fonts
     data = build / "student/car_prices.rds"
     otter = partial(plain_otter.grade, plain_otter.generate(folder / "otter", data))
-    for title, extra in (("As the handout asks", ""), ("With 20 more fits", CROSS_VALIDATION)):
+    for title, extra in (("As the handout asks", ""), ("With 12 more fits", CROSS_VALIDATION)):
         print(f" {title}")
         place = folder / title
         expected = write_class(build / "student/car_prices.ipynb", place / "class", CLASS)
