@@ -54,6 +54,13 @@ os.execvp(sys.argv[2], sys.argv[2:])
 as_root = pytest.mark.skipif(os.name != "posix" or os.geteuid() != 0, reason="needs root, as on Gradescope")
 
 
+def own_folders(root):
+    prefix = in_own_copy_of_closed_folders(root)
+    if prefix and subprocess.run(["unshare", "--mount", "true"]).returncode:
+        pytest.skip("the interpreter lies in a closed folder, and there is no mount namespace")
+    return prefix
+
+
 def gradescope(build, root, files, metadata=GROUP, without=None, damage=None):
     subprocess.run([sys.executable, "-m", "zipfile", "-e", build / "autograder.zip", root / "source"], check=True)
     write_files(root / "submission", files).mkdir(exist_ok=True)
@@ -62,9 +69,7 @@ def gradescope(build, root, files, metadata=GROUP, without=None, damage=None):
     )
     write_files(root, damage or {})
     (root / "run_autograder").chmod(0o755)
-    prefix = in_own_copy_of_closed_folders(root)
-    if prefix and subprocess.run(["unshare", "--mount", "true"]).returncode:
-        pytest.skip("the interpreter lies in a closed folder, and there is no mount namespace")
+    prefix = own_folders(root)
     prefix += [sys.executable, "-c", WITHOUT, without] if without else []
     environment = {"PATH": os.environ["PATH"], "HOME": str(Path.home()), "AUTOGRADER_PREFIX": sys.prefix}
     subprocess.run([*prefix, root / "run_autograder"], cwd=root, env=environment, check=True, timeout=280)
@@ -210,3 +215,16 @@ def test_a_practice_build_shows_everything_at_once(work, tmp_path):
     autograder("build", "car_prices", "--practice", "--out", tmp_path / "build")
     tests = by_name(gradescope(tmp_path / "build", tmp_path / "gradescope", {"work.ipynb": work}))
     assert [name for name, test in tests.items() if test["visibility"] != "visible"] == ["For the staff"]
+
+
+@as_root
+def test_two_runs_on_one_machine_do_not_close_the_libraries_on_each_other(build, tmp_path):
+    late = notebook("import time; time.sleep(2)", "import fractions, this; n_rows = 174")
+    for name, work in (("short", notebook("import time; time.sleep(1)")), ("long", late)):
+        zipfile.ZipFile(build / "autograder.zip").extractall(tmp_path / name / "source")
+        write_files(tmp_path / name, {"submission/work.ipynb": work, "submission_metadata.json": GROUP})
+    both = "bash short/source/run_autograder & sleep 0.7; bash long/source/run_autograder; wait"
+    command = [*own_folders(tmp_path), "sh", "-c", both]
+    subprocess.run(command, cwd=tmp_path, env=os.environ | {"AUTOGRADER_PREFIX": sys.prefix}, check=True, timeout=280)
+    results = (tmp_path / "long/results/results.json").read_text()
+    assert json.loads(results)["score"] == 1 and "ModuleNotFoundError" not in results

@@ -1,9 +1,11 @@
 """What `run_autograder` calls, on Gradescope and in `otter grade`'s containers."""
 
+import fcntl
 import json
 import os
 import pickle
 import stat
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -73,8 +75,15 @@ def _confinement(private: list[Path]) -> Iterator[tuple[sandbox.Confinement, lis
         path.chmod(stat.S_IMODE(path.stat().st_mode) & 0o700)
     with ExitStack() as stack:
         # An interpreter under /root would be out of the student's reach, and their imports would fail.
-        for folder in {parent for library in sandbox.library_folders() for parent in library.parents}:
-            if not (mode := stat.S_IMODE(folder.stat().st_mode)) & stat.S_IXOTH:
-                folder.chmod(mode | stat.S_IXOTH)
-                stack.callback(folder.chmod, mode)
+        # Runs that have to open a way take turns, or the first to end would close it on the others.
+        turn = os.open(sys.base_prefix, os.O_RDONLY)
+        stack.callback(os.close, turn)
+        fcntl.flock(turn, fcntl.LOCK_EX)
+        above = {parent for library in sandbox.library_folders() for parent in library.parents}
+        closed = {folder: mode for folder in above if not (mode := stat.S_IMODE(folder.stat().st_mode)) & stat.S_IXOTH}
+        for folder, mode in closed.items():
+            folder.chmod(mode | stat.S_IXOTH)
+            stack.callback(folder.chmod, mode)
+        if not closed:
+            fcntl.flock(turn, fcntl.LOCK_UN)
         yield sandbox.Confinement(not sandbox.landlock_unavailable(), not no_seccomp, STUDENT), notices
