@@ -1,11 +1,8 @@
 """The `autograder` command. Each command imports what it needs, so that `--help` is quick."""
 
-import gc
-import os
-import sys
-
 import typer
 
+from ..tuning import tune_process
 from . import authoring, building, grading
 
 app = typer.Typer(
@@ -16,12 +13,4 @@ app = typer.Typer(
 )
 for commands in (authoring.commands, building.commands, grading.commands):
     app.add_typer(commands)
-
-
-@app.callback()
-def _before_any_command() -> None:
-    # Submissions are spread over the cores already, and BLAS threads would only spin beside them.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(50_000)  # imports leave little garbage, and looking for it is slow
-    # JupyterLab installs this optional part of jsonschema, which takes seconds to load. Notebooks do not need it.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+app.callback()(tune_process)

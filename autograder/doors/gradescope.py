@@ -17,6 +17,7 @@ from ..my_data import plain_id
 from ..run import sandbox
 from ..run.records import MB, Limits
 from ..run.runner import Runner
+from ..tuning import tune_process
 
 LIMITS = Limits(memory=300 * MB, wall_seconds=480)
 """Gradescope's defaults are 768 MB for everything, and ten minutes."""
@@ -27,7 +28,7 @@ STUDENT = 61234
 def main(root: Path) -> None:
     """If this raises, the `results.json` that `run_autograder` wrote first says that the fault is ours."""
     started = time.monotonic()
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    tune_process()
     private = [root / name for name in ("source", "submission", "results", "submission_metadata.json")]
     with _confinement(private) as (confinement, notices), Runner(1, LIMITS, confinement, private, many=False) as runner:
         runner.launcher()  # it warms up while the marker is imported

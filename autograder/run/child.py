@@ -1,5 +1,6 @@
 """The process in which one submission runs."""
 
+import gc
 import os
 import pickle
 import sys
@@ -27,6 +28,8 @@ def run_job(folder: Path, shell: Shell, confine: Callable[[Path], None]) -> NoRe
     sender = channel.Sender(folder / "channel")
     code = " ".join(cell.source for cell in job.cells)
     preload(code)  # while none of the student's files is on the path
+    gc.freeze()  # or the first collection would copy every page that the fork shares
+    gc.enable()
     scratch = folder / "work"
     os.chdir(scratch)
     os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = str(scratch)

@@ -4,7 +4,6 @@ It is a fresh interpreter, not a fork of the marker, and all that it is ever tol
 no child inherits a key, a solution or another student's work.
 """
 
-import gc
 import json
 import os
 import signal
@@ -56,8 +55,6 @@ def serve(settings: dict[str, Any]) -> None:
             sys.path[:] = [path for path in sys.path if any(map(Path(path).resolve().is_relative_to, libraries))]
         _fork_on_request(socket.socket(fileno=descriptor), shell, confine)
 
-    gc.freeze()  # or each child's first collection would copy every page
-    gc.enable()
     slots = [_fork(serve_slot, descriptor) for descriptor in settings["slots"]]
     for descriptor in settings["slots"]:
         os.close(descriptor)
@@ -72,7 +69,6 @@ def serve(settings: dict[str, Any]) -> None:
 
 def run_once(folder: str) -> NoReturn:
     """Where there is no `fork`, each submission has an interpreter of its own, and no confinement."""
-    gc.enable()
     run_job(Path(folder), Shell.start(), lambda scratch: None)
 
 
