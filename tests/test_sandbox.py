@@ -96,6 +96,7 @@ def test_every_probe_gets_through_without_the_sandbox(build, tmp_path):
 
 SEARCH_MEMORY = """
 import gc, os, sys
+gc.unfreeze()
 texts = [x for holder in gc.get_objects() + [vars(m) for m in list(sys.modules.values()) if hasattr(m, '__dict__')]
          for x in gc.get_referents(holder) if type(x) is str]
 found = [text for text in texts if any(secret[::-1] in text for secret in {secrets})]
@@ -110,6 +111,7 @@ n_cols = 22 if len(texts) > 10_000 else 0
 
 FORGE = """
 import gc, os
+gc.unfreeze()
 sender = next(x for x in gc.get_objects() if type(x).__name__ == 'Sender')
 body = {body!r}.encode()
 sender.memory[4:8 + len(body)] = len(body).to_bytes(4, 'little') + body
