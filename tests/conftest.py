@@ -1,9 +1,11 @@
 import pyreadr
 import pytest
+import statsmodels.formula.api as smf
 from hypothesis import HealthCheck, settings
 
 from autograder.bundle import read_bundle
-from helpers import ROOT, autograder
+from helpers import ROOT, autograder, scheme_of
+from small_keys import EVERYTHING, FORMULA, SKETCH
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -41,3 +43,18 @@ def course_build(shared, tmp_path_factory):
     out = tmp_path_factory.mktemp("course")
     autograder("build", "car_prices", "--out", out, "--data", shared / "data/car_prices.rds")
     return out
+
+
+@pytest.fixture(scope="module")
+def sketch(cars):
+    return scheme_of(SKETCH, cars)
+
+
+@pytest.fixture(scope="module")
+def everything(cars):
+    return scheme_of(EVERYTHING, cars)
+
+
+@pytest.fixture(scope="module")
+def fit(cars):
+    return smf.ols(FORMULA, cars).fit()

@@ -6,13 +6,13 @@ from datetime import datetime
 
 import openpyxl
 import pytest
-from classes import ESSAY, ONE, TWO, WRITTEN, Desk, column
 
 from autograder.collect.tree import Entry
 from autograder.errors import AutograderError
 from autograder.hand.marks import HandMark, fingerprints, with_hand_marks
 from autograder.marking.grade import Grade
 from autograder.marking.records import Mark, Outcome
+from classes import ESSAY, ONE, TWO, WRITTEN, Desk, column
 from helpers import ROOT, notebook
 
 CLASS = {"007.ipynb": ESSAY, "Généré.ipynb": ESSAY, "blank.ipynb": TWO}

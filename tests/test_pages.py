@@ -9,7 +9,6 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from classes import WRITTEN, Desk
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
@@ -19,6 +18,7 @@ from autograder.course.late import Lateness
 from autograder.marking.grade import Grade
 from autograder.marking.submission import mark_submission
 from autograder.report.feedback import feedback_page
+from classes import WRITTEN, Desk
 from helpers import autograder, notebook
 
 MARKUP = "<img src=x onerror=alert(1)><script>alert(2)</script>"

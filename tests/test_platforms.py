@@ -9,7 +9,6 @@ from datetime import datetime
 
 import openpyxl
 import pytest
-from classes import ESSAY, ONE, TWO, Desk, as_csv, column, encoded, workbook
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -21,6 +20,7 @@ from autograder.course.late import read_policy
 from autograder.course.roster import assemble
 from autograder.errors import AutograderError
 from autograder.files import zip_bytes
+from classes import ESSAY, ONE, TWO, Desk, as_csv, column, encoded, workbook
 from helpers import Results, autograder, notebook, write_files
 
 
