@@ -3,7 +3,7 @@
 import difflib
 import re
 
-from ..key.graph import KEY_FILE, Evaluator
+from ..key.graph import KEY_FILE
 from ..key.load import place_of
 from ..marking.records import Scheme
 from ..reference.fit import Fit
@@ -39,7 +39,7 @@ def _mend(message: str, scheme: Scheme) -> str:
         meant = _STATSMODELS.get(absent[1]) or next(iter(difflib.get_close_matches(absent[1], known)), None)
         return f"Did you mean `{meant}`?" if meant else "The page Keys lists what a fit has."
     if re.search("raised KeyError|'DataFrame' object has no attribute", message):
-        terms = {name: fit.design.names for name, fit in fits(scheme, (), Evaluator(scheme.data)).items()}
+        terms = {name: fit.design.names for name, fit in fits(scheme, (), scheme.evaluator()).items()}
         names = {"The columns of `data`": list(scheme.data)} | {f"The terms of `{fit}`": terms[fit] for fit in terms}
         return "\n".join(f"{what} are {', '.join(found[:30])}." for what, found in names.items())
     return ""

@@ -1,7 +1,8 @@
 """A build, step by step. Nothing is written until every check has passed."""
 
+from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -194,7 +195,8 @@ class _Verifier:
 
     def _variants(self, draws: Draws, untouched: Run) -> Built:
         """The solution runs on each draw while the next is picked."""
-        files, runs, size = {}, [], 0
+        files, size = {}, 0
+        runs: deque[tuple[Scheme, Future[Run]]] = deque()
         for number, draw in enumerate(draws, 1):
             files[f"{number}/{self.bundle.data_name}"] = draw.content
             size = size or len(zip_bytes(files)) * self.count
@@ -205,8 +207,9 @@ class _Verifier:
                 )
             job = self.bundle.job(self.solution, data=draw.content)
             runs.append((draw.scheme, self.pool.submit(self.runner.run, job)))
-        numbers = []
-        for number, (scheme, run) in enumerate(runs, 1):
+        first, numbers = runs[0][0], []
+        for number in range(1, len(runs) + 1):
+            scheme, run = runs.popleft()  # a scheme keeps its fits once it has marked
             try:
                 self._verify_solution(scheme, run.result())
                 verify_handout(scheme, untouched, self.handout.places)
@@ -214,7 +217,7 @@ class _Verifier:
                 advice = "With variants, the solution has to compute every number and choice from the data."
                 raise AssignmentError(f"In data set {number}: {error}\n{advice}") from error
             numbers.append(telltales(run.result()))
-        first, digits = runs[0][0], draws.scheme.digits
+        digits = draws.scheme.digits
         variants = Variants(zip_bytes(files), numbers)
         bundle = replace(self.bundle, data=variants.data(1), digits=digits, variants=variants)
         asked = [f"The handout asks for `{name}` to {count} significant digits." for name, count in digits.items()]

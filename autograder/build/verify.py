@@ -8,7 +8,7 @@ from typing import Any
 from ..answers.forms import Context
 from ..data.columns import MANY, Table
 from ..errors import AssignmentError
-from ..key.graph import Change, Evaluator, World
+from ..key.graph import Change, World
 from ..key.kinds import Decision
 from ..key.load import Key, place_of
 from ..marking.records import Mark, Outcome, Scheme
@@ -42,7 +42,7 @@ def verify_names(handout: Handout, key: Key, source: str) -> None:
 
 def verify_factors(scheme: Scheme, decisions: World, table: Table) -> None:
     """One stray word makes a factor of a measurement, and the solution and the key would agree on that."""
-    for fit in fits(scheme, decisions, Evaluator(scheme.data)).values():
+    for fit in fits(scheme, decisions, scheme.evaluator()).values():
         for variable, values in fit.design.values.items():
             if len(values.levels) > MANY and (doubt := table.doubts.get(variable.columns[0])):
                 raise AssignmentError(f"{table.name}: {doubt}")

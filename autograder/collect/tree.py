@@ -27,7 +27,7 @@ _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, 
 
 @dataclass(frozen=True)
 class Entry:
-    """A file, which has `load`, or a folder, which has `children`. An archive has both. All can be pickled."""
+    """A file, which has `load`, or a folder, which has `children`. An archive has both."""
 
     name: str
     size: int = 0
@@ -85,7 +85,7 @@ def _is_clutter(name: str) -> bool:
 
 @dataclass(frozen=True)
 class _Archive:
-    """Where an archive is, not the open file, so that its entries can go to another process."""
+    """Where an archive is, not the open file, so that each worker opens it for itself."""
 
     name: str
     source: "Path | _Member"

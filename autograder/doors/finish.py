@@ -1,6 +1,5 @@
 """All the work for one submission of a class. Only its `Record` goes back to the command's own process."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -11,10 +10,9 @@ from ..files import write_atomically
 from ..hand.marks import HandMark, fingerprints, with_hand_marks
 from ..hand.rows import Code
 from ..marking.records import Scheme
-from ..pipeline import grade_submission
+from ..pipeline import RunJob, grade_submission
 from ..report.feedback import feedback_page
 from ..report.record import Record, record_of
-from ..run.records import Job, Run
 
 
 @dataclass(frozen=True)
@@ -27,7 +25,7 @@ class Task:
     show_expected: bool
 
 
-def finish(task: Task, bundle: Bundle, scheme: Scheme, run_job: Callable[[Job], Run]) -> Record:
+def finish(task: Task, bundle: Bundle, scheme: Scheme, run_job: RunJob) -> Record:
     """Grade it, lay the marks by hand over that, and write its feedback."""
     grade = grade_submission(task.submission, bundle, scheme, run_job)
     present = fingerprints(grade, task.submission.entry)
