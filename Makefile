@@ -31,6 +31,7 @@ lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
 
 bench: compiled
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[bench]"

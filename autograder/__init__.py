@@ -9,17 +9,17 @@ from typing import Any
 
 _PUBLIC = {
     "errors": "AutograderError",
-    "reference.fit": "Fit ols",
-    "key.comparison": "comparison correlation_matrix",
+    "models.fit": "Fit ols",
+    "key.ready_made.comparison": "comparison correlation_matrix",
     "key.declare": """
         choice choices coefficients given interval intervals model_choice names number p_value plot
         regressor_choice simulated table vector written
     """,
     "key.functions": "Case LIBRARY_FITS cases function",
     "key.graph": "AnyOf",
-    "key.layers": "Bars Boxes Curve Histogram Line Points Segments",
-    "key.regression": "regression",
-    "key.sampling": "mean_of share_of",
+    "key.plot_layers": "Bars Boxes Curve Histogram Line Points Segments",
+    "key.ready_made.regression": "regression",
+    "key.simulation_ranges": "mean_of share_of",
 }
 _HOMES = {name: module for module, names in _PUBLIC.items() for name in names.split()}
 __all__ = list(_HOMES)

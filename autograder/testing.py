@@ -10,14 +10,14 @@ from typing import Any
 
 import pandas as pd
 
-from .answers.plain import capture_all
-from .build.sources import find_sources
-from .build.steps import Options, verify
-from .bundle import Bundle
+from .answers.capture import capture_all
+from .authoring.build import Options, verify
+from .authoring.sources import find_sources
+from .bundle.format import Bundle
 from .errors import AssignmentError
 from .marking.records import Mark, Scheme
 from .marking.submission import mark_submission
-from .run.functions import Caller
+from .runtimes.python.function_calls import Caller
 
 __all__ = ["Assignment", "load"]
 

@@ -7,7 +7,7 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-from autograder.run.sandbox import unavailable
+from autograder.sandbox.confinement import unavailable
 
 from .generate import write_class
 

@@ -10,9 +10,9 @@ from pathlib import Path
 from types import SimpleNamespace
 
 from autograder.answers.calls import unpack
-from autograder.bundle import read_bundle
-from autograder.collect.cells import read_cells
-from autograder.run.records import Call
+from autograder.bundle.format import read_bundle
+from autograder.runtimes.python.cells import read_cells
+from autograder.sandbox.jobs import Call
 
 
 def seconds_each(build: Path, notebooks: Sequence[Path]) -> float:

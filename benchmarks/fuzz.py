@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from autograder import AutograderError, ols
-from autograder.answers.plain import capture_all
-from autograder.build.steps import build
+from autograder.answers.capture import capture_all
+from autograder.authoring.build import build
 from autograder.marking.records import Outcome, Scheme
 from autograder.marking.submission import mark_submission
 
@@ -70,7 +70,7 @@ def try_values(rng: random.Random, scheme: Scheme) -> object:
     values |= {"formula": rng.choice(["price ~ " + "+".join(terms)] * 2 + [formula(rng)]), "regressor": terms[0]}
     try:
         for mark in mark_submission(scheme, capture_all(values, values), {}):
-            assert mark.outcome is not Outcome.KEY_ERROR, mark.for_staff
+            assert mark.outcome is not Outcome.KEY_ERROR, mark.review
     except Exception as error:
         error.add_note(repr(values))
         raise

@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from autograder.build.steps import build
+from autograder.authoring.build import build
 
 from .generate import write_class
 

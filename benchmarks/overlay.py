@@ -4,7 +4,7 @@ import os
 import shlex
 from pathlib import Path
 
-from autograder.run.sandbox import library_folders
+from autograder.sandbox.confinement import library_folders
 
 
 def in_own_copy_of_closed_folders(root: Path) -> list[str]:

@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 from pathlib import Path
 
-from autograder.bundle import read_bundle
-from autograder.run.runner import cores
+from autograder.bundle.format import read_bundle
+from autograder.sandbox.runner import cores
 
 from .timing import ASSIGNMENTS, ROOT, autograder, seconds
 
@@ -17,7 +17,7 @@ def lost(name: str, seed: int) -> list[str]:
     with tempfile.TemporaryDirectory() as folder:
         bundle, out = Path(folder, "autograder.zip"), Path(folder, "results")
         seconds(autograder("build", name, "--out", folder, "--seed", seed))
-        seconds(autograder("grade", bundle, ROOT / f"tests/second_solutions/{name}.py", "--out", out))
+        seconds(autograder("grade", bundle, ROOT / f"tests/assignments/second_solutions/{name}.py", "--out", out))
         scheme = read_bundle(bundle).scheme()
         (row,) = csv.DictReader((out / "grades.csv").read_text(encoding="utf-8").splitlines())
     automatic = (answer for answer in scheme.names if not scheme.is_written(answer))

@@ -8,7 +8,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from autograder.run.runner import cores
+from autograder.sandbox.runner import cores
 
 from . import floor, plain_nbgrader, plain_otter
 from .generate import write_class

@@ -1,16 +1,27 @@
+import os
+
 import pyreadr
 import pytest
 import statsmodels.formula.api as smf
 from hypothesis import HealthCheck, settings
 
-from autograder.bundle import read_bundle
-from helpers import ROOT, autograder, scheme_of
-from small_keys import EVERYTHING, FORMULA, SKETCH
+from autograder.bundle.format import read_bundle
+from support.helpers import ROOT, autograder, grade, scheme_of, stored_runs
+from support.small_keys import EVERYTHING, FORMULA, SKETCH
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI installs every program that the tests need, so there a skip for want of one is a failure."""
+    report = yield
+    if report.skipped and os.environ.get("CI") == "true" and "on the PATH" in str(report.longrepr):
+        report.outcome, report.longrepr = "failed", report.longrepr[2]
+    return report
 
 
 @pytest.fixture(scope="session")
@@ -58,3 +69,9 @@ def everything(cars):
 @pytest.fixture(scope="module")
 def fit(cars):
     return smf.ols(FORMULA, cars).fit()
+
+
+@pytest.fixture(scope="session")
+def solved(build, tmp_path_factory):
+    results = grade(build, build / "solution.ipynb", tmp_path_factory.mktemp("solved"))
+    return results, stored_runs(results.folder)[0].final

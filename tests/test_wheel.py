@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from helpers import ROOT, Results, notebook, write_files
+from support.helpers import ROOT, Results, notebook, write_files
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the sandbox needs Linux")

@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .plain import Plain, capture
+from .capture import capture
+from .values import CallOutcome, Raised, Returned, UsedForbidden
 
 MAX_ERROR = 300
 
@@ -46,7 +47,7 @@ def unpack(packed: Any) -> Any:
     return packed
 
 
-def call(function: Callable[..., Any], packed: Sequence[Any], forbidden: Sequence[str] = ()) -> Plain:
+def call(function: Callable[..., Any], packed: Sequence[Any], forbidden: Sequence[str] = ()) -> CallOutcome:
     """What the function returns, what it raises, or the first of the `forbidden` that it calls."""
     arguments = unpack(packed)
     used: list[str] = []
@@ -54,8 +55,8 @@ def call(function: Callable[..., Any], packed: Sequence[Any], forbidden: Sequenc
         with _watching(forbidden, used.append):
             result = capture(function(*arguments))
     except (Exception, SystemExit) as error:
-        return {"raises": capture(": ".join([type(error).__name__, *map(str, error.args[:1])])[:MAX_ERROR])}
-    return {"uses": used[0]} if used else {"returns": result}
+        return Raised(str(capture(": ".join([type(error).__name__, *map(str, error.args[:1])])[:MAX_ERROR])))
+    return UsedForbidden(used[0]) if used else Returned(result)
 
 
 @contextmanager

@@ -10,14 +10,15 @@ import numpy as np
 import pandas as pd
 
 from ..errors import FormulaError, Malformed
-from ..formula.design import Design, build_design
-from ..formula.terms import read_formula
-from ..formula.variables import Variable, level_name
-from .coding import misfit, readings
-from .labels import Labels
-from .plain import Plain, capture, describe
+from ..models.formulas.design import Design, build_design
+from ..models.formulas.terms import read_formula
+from ..models.formulas.variables import Variable, level_name
+from .capture import capture
+from .model_coding import misfit, readings
 from .scalars import as_number, read_text, unwrap
 from .tables import ESTIMATE, Table, read_table
+from .term_labels import Labels
+from .values import Frame, Series, Value, describe
 
 WIDEST_MODEL = 250
 """A student's model may have this many columns, aliased ones included, or as many as there are rows."""
@@ -32,14 +33,14 @@ class Context:
 
 @dataclass(frozen=True)
 class Form:
-    def capture(self, value: Any) -> Plain:
-        """The value as plain data, for the public check."""
+    def capture(self, value: Any) -> Value:
+        """For the public check, which has no run to take values from."""
         return capture(value)
 
-    def blank(self, value: Plain) -> bool:
+    def blank(self, value: Value) -> bool:
         return value is None or (isinstance(value, str) and not value.strip(" \t\r\n.…"))
 
-    def read(self, value: Plain, context: Context) -> Any:
+    def read(self, value: Value, context: Context) -> Any:
         """The value in the one shape that the marker compares. Raises `Malformed`."""
         raise NotImplementedError
 
@@ -59,10 +60,10 @@ class NumberForm(Form):
     undefined: bool = False
     """Whether NaN can be an answer."""
 
-    def blank(self, value: Plain) -> bool:
+    def blank(self, value: Value) -> bool:
         return super().blank(value) and not (self.undefined and value is None)
 
-    def read(self, value: Plain, context: Context) -> float:
+    def read(self, value: Value, context: Context) -> float:
         number = as_number(value)
         if number is None:
             raise Malformed(f"should be one number, but it is {describe(unwrap(value))}.")
@@ -84,10 +85,10 @@ class NamesForm(Form):
     columns: bool = False
     """Whether the names are columns of the data."""
 
-    def read(self, value: Plain, context: Context) -> list[str | float]:
-        items = _members(value)
+    def read(self, value: Value, context: Context) -> list[str | float]:
+        items: list[Any] = _members(value)
         for item in items:
-            if item is None or isinstance(item, list | dict):
+            if not isinstance(item, str | int | float):
                 raise Malformed(f"should be a flat list, but it holds {describe(item)}.")
         return list({member(item): item for item in items}.values())
 
@@ -97,13 +98,14 @@ class NamesForm(Form):
         return None if stranger is None else f"holds {describe(stranger)}, which is no column of the data."
 
 
-def _members(value: Plain) -> list[Plain]:
+def _members(value: Value) -> list[Value]:
+    items: Sequence[Value]
     match value:
-        case {"columns": items}:
-            pass
-        case {"labels": labels, "values": values} if values and all(isinstance(item, bool) for item in values):
+        case Frame(columns=columns):
+            items = [*columns]
+        case Series(labels, values) if values and all(isinstance(item, bool) for item in values):
             items = [label for label, chosen in zip(labels, values, strict=True) if chosen]
-        case {"labels": labels, "values": values}:
+        case Series(labels, values):
             # `dtypes` and `value_counts()` carry the names as labels; a column carries them as values.
             column = labels == ["min", "max"] or all(label.isdigit() for label in labels)
             items = values if column or all(isinstance(item, str) for item in values) else labels
@@ -125,10 +127,10 @@ def member(item: Any) -> str | float:
 class ChoiceForm(Form):
     options: Sequence[str] = ()
 
-    def read(self, value: Plain, context: Context) -> str:
+    def read(self, value: Value, context: Context) -> str:
         return self.option(value)
 
-    def option(self, value: Plain) -> str:
+    def option(self, value: Value) -> str:
         value = unwrap(value)
         text = _option(value)
         synonyms: list[set[str | float]] = [{"true", "yes", "y"}, {"false", "no", "n"}]
@@ -144,7 +146,7 @@ class ChoiceForm(Form):
 class ChoicesForm(Form):
     options: Sequence[str] = ()
 
-    def read(self, value: Plain, context: Context | None) -> frozenset[str]:
+    def read(self, value: Value, context: Context | None) -> frozenset[str]:
         one = ChoiceForm(self.options)
         if isinstance(value, str):  # "a, c", "a and c" or "ac"
             letters = all(len(option) == 1 for option in self.options)
@@ -157,14 +159,14 @@ class ChoicesForm(Form):
             raise Malformed(f"should be a list, and each of its items {error}") from error
 
 
-def _option(value: Plain) -> str | float:
+def _option(value: Value) -> str | float:
     """Both "(b)" and "b." are the option "b"."""
     return member(re.sub(r"^\(?(\w+)[).]$", r"\1", level_name(value).strip()))
 
 
 @dataclass(frozen=True)
 class WrittenForm(Form):
-    def read(self, value: Plain, context: Context) -> str:
+    def read(self, value: Value, context: Context) -> str:
         if isinstance(value, list) and all(isinstance(line, str) for line in value):
             value = "\n".join(value)
         return read_text(value, "your answer in words, between quotes")
@@ -175,7 +177,7 @@ class ModelForm(Form):
     response: str = ""
     min_terms: int = 1
 
-    def read(self, value: Plain, context: Context) -> Design:
+    def read(self, value: Value, context: Context) -> Design:
         text = read_text(value, f'a formula in quotes, such as "{self.response} ~ a + b"')
         try:
             design = build_design(read_formula(text, tuple(context.data.columns.tolist())), context.data)
@@ -211,7 +213,7 @@ class RegressorForm(Form):
     def needs(self) -> list[str]:
         return [self.model]
 
-    def read(self, value: Plain, context: Context) -> Variable:
+    def read(self, value: Value, context: Context) -> Variable:
         text = read_text(value, "the name of one regressor, in quotes")
         design = context.earlier.get(self.model)
         if design is None:
@@ -238,7 +240,7 @@ class TableForm(Form):
     def needs(self) -> list[str]:
         return [name for name in (self.model, self.estimates) if name]
 
-    def read(self, value: Plain, context: Context) -> Table:
+    def read(self, value: Value, context: Context) -> Table:
         table = read_table(value, self.width, self.heading)
         estimates = context.earlier.get(self.estimates or "")
         if estimates and len(estimates.values) == len(table.values):

@@ -7,21 +7,21 @@ from typing import Literal
 import numpy as np
 
 from ..errors import Malformed
-from ..formula.rank import Floats
+from ..models.formulas.rank import Floats
 from .forms import Context, Form
-from .labels import term_key
-from .plain import Plain, describe
 from .scalars import as_number
 from .tables import Grid, Table, grid_of, split
+from .term_labels import term_key
+from .values import Frame, Series, Value, describe
 
 
 @dataclass(frozen=True)
 class VectorForm(Form):
     length: int | Literal["rows"] | None = None
 
-    def read(self, value: Plain, context: Context) -> Table:
+    def read(self, value: Value, context: Context) -> Table:
         labels, items = split(value)
-        if len(items) == 1 and isinstance(items[0], list | dict):  # one row
+        if len(items) == 1 and isinstance(items[0], list | Series | Frame):  # one row
             labels, items = split(items[0])
         numbers = _numbers(items)
         if numbers is None or not len(numbers):
@@ -39,7 +39,7 @@ class GridForm(Form):
     columns: Sequence[str] = ()
     """None for a table with one number a row."""
 
-    def read(self, value: Plain, context: Context) -> list[Floats]:
+    def read(self, value: Value, context: Context) -> list[Floats]:
         """The numbers in the prompt's order, for each way round that the labels allow."""
         grid = grid_of(value)
         turns = [turned.with_words_as_labels() for turned in (grid, grid.transposed())] if grid else []
@@ -76,7 +76,7 @@ def _positions(wanted: Sequence[str], labels: list[str] | None, count: int) -> t
     return len(named) - named.count(None), [spare.pop(0) if index is None else index for index in named]
 
 
-def _numbers(items: list[Plain]) -> Floats | None:
+def _numbers(items: list[Value]) -> Floats | None:
     numbers = items if all(type(item) is float for item in items) else [as_number(item) for item in items]
     return None if None in numbers else np.array(numbers, float)
 

@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..errors import Malformed
-from ..formula.rank import Floats
+from ..models.formulas.rank import Floats
 from .calls import call, takes
-from .figures import STROKES, vertices
+from .capture import capture
+from .capture_figures import vertices
 from .forms import Context, Form, form_from_json
-from .plain import Plain, capture, describe
+from .values import CallOutcome, Calls, DrawnPanel, Figure, Raised, Returned, Stopped, UsedForbidden, Value, describe
 
 
 @dataclass(frozen=True)
@@ -23,23 +24,23 @@ class FunctionForm(Form):
     """The arguments of the first case, which is public."""
     forbidden: Sequence[str] = ()
 
-    def capture(self, value: Any) -> Plain:
+    def capture(self, value: Any) -> Value:
         if not callable(value):
             return capture(value)
-        return {"calls": [call(value, self.example, self.forbidden)] if takes(value, len(self.example)) else []}
+        return Calls([call(value, self.example, self.forbidden)] if takes(value, len(self.example)) else [])
 
-    def read(self, value: Plain, context: Context) -> list[Plain]:
+    def read(self, value: Value, context: Context) -> list[CallOutcome]:
         signature = f"({', '.join(self.parameters)})"
         match value:
-            case {"calls": []}:
+            case Calls([]):
                 raise Malformed(f"should take the arguments `{signature}`, in that order.")
-            case {"calls": [{"uses": path}, *_]}:
+            case Calls([UsedForbidden(path), *_]):
                 raise Malformed(f"calls `{path[:80]}`. Here the task is to do that work yourself, so it earns nothing.")
-            case {"calls": outcomes}:
+            case Calls(outcomes):
                 return outcomes
         raise Malformed(f"should be a function of `{signature}`, but it is {describe(value)}.")
 
-    def flaw(self, value: list[Plain], context: Context) -> str | None:
+    def flaw(self, value: list[CallOutcome], context: Context) -> str | None:
         form, alone = form_from_json(self.result), Context(context.data)
         try:
             if problem := form.flaw(form.read(returned(value[0]), alone), alone):
@@ -49,27 +50,30 @@ class FunctionForm(Form):
         return None
 
 
-def returned(outcome: Plain) -> Plain:
+def returned(outcome: CallOutcome) -> Value:
     """What a call returned. The message of `Malformed` completes "Its result ..."."""
     match outcome:
-        case {"returns": None}:
+        case Returned(None):
             raise Malformed("is `None`. Does the function end with `return`?")
-        case {"returns": result}:
+        case Returned(result):
             return result
-        case {"raises": error}:
+        case Raised(error):
             raise Malformed(f"is an error: `{error}`.")
-    raise Malformed(f"never came. {outcome.get('stopped', '')}")
+    raise Malformed(f"never came. {outcome.cause if isinstance(outcome, Stopped) else ''}")
 
 
 class Panel(NamedTuple):
-    """What one pair of axes draws. `figures.STROKES` gives the layout of the first three."""
+    """A `DrawnPanel` with its vertices as arrays."""
 
     points: Floats
     lines: Floats
     shapes: Floats
     labelled: Sequence[bool]
     unknown: bool
-    """Whether it also draws something else, such as an image or an arrow."""
+
+    @classmethod
+    def of(cls, drawn: DrawnPanel) -> "Panel":
+        return cls(vertices(drawn.points), vertices(drawn.lines), vertices(drawn.shapes), drawn.labelled, drawn.unknown)
 
     def flipped(self) -> "Panel":
         return Panel(self.points[:, ::-1], self.lines[:, ::-1], self.shapes[:, ::-1], self.labelled[::-1], self.unknown)
@@ -77,17 +81,17 @@ class Panel(NamedTuple):
 
 @dataclass(frozen=True)
 class FigureForm(Form):
-    def blank(self, value: Plain) -> bool:
+    def blank(self, value: Value) -> bool:
         return value is not None and super().blank(value)
 
-    def read(self, value: Plain, context: Context) -> list[Panel]:
-        if not (isinstance(value, dict) and "figure" in value):
+    def read(self, value: Value, context: Context) -> list[Panel]:
+        if not isinstance(value, Figure):
             raise Malformed(
                 f"should be a figure, but it is {describe(value)}. Start with `figure, axes = plt.subplots()`, "
                 "or keep what pandas or seaborn returns. `plt.show()` returns nothing."
             )
         try:
-            panels = [Panel(**panel | {name: vertices(panel[name]) for name in STROKES}) for panel in value["figure"]]
+            panels = list(map(Panel.of, value.panels))
         except ValueError as error:
             raise Malformed("is a figure that could not be read.") from error
         drawn = [panel for panel in panels if panel.unknown or any(np.isfinite(part).any() for part in panel[:3])]

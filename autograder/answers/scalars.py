@@ -3,24 +3,24 @@
 import math
 
 from ..errors import Malformed
-from .plain import Plain, describe
+from .values import Frame, Series, Value, describe
 
 
-def unwrap(value: Plain) -> Plain:
+def unwrap(value: Value) -> Value:
     """Take the value out of any number of one-element containers."""
     while True:
-        items = value.get("values") if isinstance(value, dict) else value
+        items = value.values if isinstance(value, Series | Frame) else value
         if not (isinstance(items, list) and len(items) == 1):
             return value
         value = items[0]
 
 
-def as_number(value: Plain) -> float | None:
+def as_number(value: Value) -> float | None:
     """None where the value is no number. A number formatted as text, and R's NA, are numbers."""
     value = unwrap(value)
     if value is None or value == "NA":
         return math.nan
-    if isinstance(value, bool | list | dict):
+    if isinstance(value, bool) or not isinstance(value, int | float | str):
         return None
     try:
         return float(value.replace("−", "-") if isinstance(value, str) else value)
@@ -28,7 +28,7 @@ def as_number(value: Plain) -> float | None:
         return None
 
 
-def read_text(value: Plain, wanted: str) -> str:
+def read_text(value: Value, wanted: str) -> str:
     text = unwrap(value)
     if not isinstance(text, str):
         raise Malformed(f"should be {wanted}, but it is {describe(text)}.")

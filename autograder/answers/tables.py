@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..errors import Malformed
-from ..formula.design import MAX_COLUMNS
-from ..formula.rank import Floats
-from .plain import Plain, describe
+from ..models.formulas.design import MAX_COLUMNS
+from ..models.formulas.rank import Floats
 from .scalars import as_number
+from .values import Frame, Series, Value, describe
 
 _BOUND = re.compile(
     r"(?:.*[\W_])?(?:low|lower|lwr|lo|lb|left|upp?er|upr|up|high|hi|ub|right)(?:[\W_].*)?"
@@ -32,7 +32,7 @@ class Table:
 class Grid:
     rows: list[str] | None
     columns: list[str] | None
-    cells: list[list[Plain]]
+    cells: list[list[Value]]
 
     @property
     def width(self) -> int:
@@ -52,10 +52,10 @@ class Grid:
         if len(words) != 1 or self.width == 1:
             return self
         rest = self.select([index for index in range(self.width) if index != words[0]])
-        return Grid(list(columns[words[0]]), rest.columns, rest.cells)
+        return Grid(list(map(str, columns[words[0]])), rest.columns, rest.cells)
 
 
-def read_table(value: Plain, width: int, heading: str = ESTIMATE) -> Table:
+def read_table(value: Value, width: int, heading: str = ESTIMATE) -> Table:
     """`width` is 1 or, for intervals, 2. `heading` picks the one column out of a wider table."""
     wanted = "one number for each term" if width == 1 else "a lower and an upper limit for each term"
     grid = grid_of(value)
@@ -67,13 +67,13 @@ def read_table(value: Plain, width: int, heading: str = ESTIMATE) -> Table:
     raise Malformed(f"should hold {wanted}, but it is {describe(value)}.")
 
 
-def split(value: Plain) -> tuple[list[str] | None, list[Plain]]:
-    if isinstance(value, dict) and "values" in value:
-        return value["labels"], value["values"]
+def split(value: Value) -> tuple[list[str] | None, list[Value]]:
+    if isinstance(value, Series | Frame):
+        return value.labels, list(value.values)
     return None, value if isinstance(value, list) else [value]
 
 
-def grid_of(value: Plain) -> Grid | None:
+def grid_of(value: Value) -> Grid | None:
     rows, items = split(value)
     if not 0 < len(items) <= MAX_COLUMNS:
         return None
@@ -84,7 +84,7 @@ def grid_of(value: Plain) -> Grid | None:
     if columns and all(labels and set(labels) == set(columns) for labels, _ in inner):
         lookups = (dict(zip(labels or [], cells, strict=True)) for labels, cells in inner)
         return Grid(rows, columns, [[lookup[label] for label in columns] for lookup in lookups])
-    return Grid(rows, value.get("columns") if isinstance(value, dict) else None, [row for _, row in inner])
+    return Grid(rows, value.columns if isinstance(value, Frame) else None, [row for _, row in inner])
 
 
 def _orientations(grid: Grid, width: int) -> list[Grid]:
@@ -120,5 +120,5 @@ def _table(grid: Grid, width: int, heading: str) -> Table | None:
     return Table(tuple(grid.rows or ()) if _named(grid.rows) else None, np.array(numbers, float))
 
 
-def _is_word(cell: Plain) -> bool:
+def _is_word(cell: Value) -> bool:
     return isinstance(cell, str) and as_number(cell) is None

@@ -2,8 +2,8 @@
 
 import typer
 
-from ..tuning import tune_process
-from . import authoring, building, grading
+from ..doors.process_settings import tune_process
+from . import build, grade, new
 
 app = typer.Typer(
     help="Build regression assignments and grade them.",
@@ -11,6 +11,6 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for commands in (authoring.commands, building.commands, grading.commands):
+for commands in (new.commands, build.commands, grade.commands):
     app.add_typer(commands)
 app.callback()(tune_process)

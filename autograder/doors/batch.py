@@ -8,25 +8,25 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from ..bundle import read_bundle
-from ..collect.students import find_submissions
-from ..course.gradebook import read_gradebook
-from ..course.late import Policy
-from ..course.roster import Course, assemble
+from ..bundle.format import read_bundle
 from ..errors import AutograderError
 from ..files import write_atomically
-from ..hand.folder import MarksFolder
-from ..marking.grade import TOTAL
-from ..report.changes import Change, Memory
+from ..grading.grade import TOTAL
+from ..lms.find_submissions import find_submissions
+from ..lms.gradebook import read_gradebook
+from ..lms.lateness import Policy
+from ..lms.roster import Course, assemble
+from ..report.class_report import report_page
 from ..report.feedback import page_names
-from ..report.graded import Graded, Result
+from ..report.grades_csv import sheet_rows, write_sheet
 from ..report.marks_sheet import write_marks_sheet
-from ..report.overview import report_page
-from ..report.sheet import sheet_rows, write_sheet
 from ..report.upload import Filled, fill_gradebook, pack_feedback
-from ..run.runner import Runner
-from ..run.store import Store
-from .finish import Task, finish
+from ..results.changes import GradeChange, Memory
+from ..results.graded_class import Graded, Result
+from ..results.manual_marks.sheets_folder import MarksFolder
+from ..results.run_cache import RunCache
+from ..sandbox.runner import Runner
+from .batch_step import Task, finish
 from .workers import Progress, complete_all
 
 
@@ -34,7 +34,7 @@ from .workers import Progress, complete_all
 class Summary:
     graded: Graded
     reused: int
-    changes: list[Change]
+    changes: list[GradeChange]
     notices: list[str]
     new_sheet: tuple[Path, int] | None
     """A marks sheet that this command wrote, and its number of rows."""
@@ -74,7 +74,7 @@ def grade_class(
         marks = MarksFolder(out / "marks", bundle.name, course.submissions, maxima, memory.earlier)
         tasks = _tasks(course, marks, out / "feedback", show_expected)
         steps = [partial(finish, task, bundle, scheme) for task in tasks]
-        records, reused = complete_all(steps, Store(out / "runs", runner), progress)
+        records, reused = complete_all(steps, RunCache(out / "runs", runner), progress)
         for index, doubt in course.id_doubts([record.typed_id for record in records]).items():
             records[index] = records[index].doubted(doubt)
         results = [

@@ -9,15 +9,14 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
 from pathlib import Path
 
+from ..bundle.my_data import plain_id
 from ..files import write_atomically
-from ..my_data import plain_id
-from ..run import sandbox
-from ..run.records import MB, Limits
-from ..run.runner import Runner
-from ..tuning import tune_process
+from ..sandbox.confinement import Confinement, landlock_unavailable, library_folders, required, seccomp_unavailable
+from ..sandbox.jobs import MB, Limits
+from ..sandbox.runner import Runner
+from .process_settings import tune_process
 
 LIMITS = Limits(memory=300 * MB, wall_seconds=480)
 """Gradescope's defaults are 768 MB for everything, and ten minutes."""
@@ -32,14 +31,15 @@ def main(root: Path) -> None:
     private = [root / name for name in ("source", "submission", "results", "submission_metadata.json")]
     with _confinement(private) as (confinement, notices), Runner(1, LIMITS, confinement, private, many=False) as runner:
         runner.launcher()  # it warms up while the marker is imported
-        from ..bundle import read_bundle
-        from ..report.results import results_json
-        from .single import grade_folder
+        from ..bundle.format import read_bundle
+        from ..marking.review import ReviewKind
+        from ..report.gradescope_json import results_json
+        from .one_submission import grade_folder
 
         bundle = read_bundle(root / "source")
         grade, scheme = grade_folder(root / "submission", bundle, runner)
     metadata = root / "submission_metadata.json"
-    grade = replace(grade, doubts=(*grade.doubts, *_borrowed(grade.typed_id, metadata)))
+    grade = grade.with_reasons(ReviewKind.WORK, _borrowed(grade.typed_id, metadata))
     results = results_json(grade, scheme, practice=bundle.practice, notices=notices)
     results["execution_time"] = round(time.monotonic() - started)
     write_atomically(root / "results/results.json", json.dumps(results, indent=1).encode())
@@ -65,12 +65,12 @@ def _borrowed(typed_id: str, metadata: Path) -> list[str]:
 
 
 @contextmanager
-def _confinement(private: list[Path]) -> Iterator[tuple[sandbox.Confinement, list[str]]]:
+def _confinement(private: list[Path]) -> Iterator[tuple[Confinement, list[str]]]:
     """As root, file permissions keep the secrets, with or without Landlock."""
     if os.geteuid():
-        yield sandbox.required(), []
+        yield required(), []
         return
-    no_seccomp = sandbox.seccomp_unavailable()
+    no_seccomp = seccomp_unavailable()
     notices = [f"Student code ran with the network open, because {no_seccomp}."] if no_seccomp else []
     for path in filter(Path.exists, private):
         path.chmod(stat.S_IMODE(path.stat().st_mode) & 0o700)
@@ -80,11 +80,11 @@ def _confinement(private: list[Path]) -> Iterator[tuple[sandbox.Confinement, lis
         turn = os.open(sys.base_prefix, os.O_RDONLY)
         stack.callback(os.close, turn)
         fcntl.flock(turn, fcntl.LOCK_EX)
-        above = {parent for library in sandbox.library_folders() for parent in library.parents}
+        above = {parent for library in library_folders() for parent in library.parents}
         closed = {folder: mode for folder in above if not (mode := stat.S_IMODE(folder.stat().st_mode)) & stat.S_IXOTH}
         for folder, mode in closed.items():
             folder.chmod(mode | stat.S_IXOTH)
             stack.callback(folder.chmod, mode)
         if not closed:
             fcntl.flock(turn, fcntl.LOCK_UN)
-        yield sandbox.Confinement(not sandbox.landlock_unavailable(), not no_seccomp, STUDENT), notices
+        yield Confinement(not landlock_unavailable(), not no_seccomp, STUDENT), notices

@@ -13,15 +13,15 @@ from otter.plugins import AbstractOtterPlugin
 from otter.test_files import ExceptionTestFile, GradingResults, TestCase
 from otter.test_files.abstract_test import TestCaseResult
 
-from ..bundle import PAYLOAD, read_bundle
+from ..bundle.format import PAYLOAD, read_bundle
 from ..errors import AutograderError
-from ..marking.grade import Grade
-from ..marking.records import Scheme
-from ..report.results import results_json
-from ..run import sandbox
-from ..run.records import Limits
-from ..run.runner import Runner
-from .single import grade_folder
+from ..grading.grade import Grade
+from ..marking.records import Outcome, Scheme
+from ..report.gradescope_json import results_json
+from ..sandbox.confinement import required
+from ..sandbox.jobs import Limits
+from ..sandbox.runner import Runner
+from .one_submission import grade_folder
 
 
 class Marker(AbstractOtterPlugin):  # type: ignore[misc]
@@ -37,7 +37,7 @@ class Marker(AbstractOtterPlugin):  # type: ignore[misc]
         chosen.write_text(nbformat.writes(nbformat.v4.new_notebook()) if chosen.suffix == ".ipynb" else "")
 
         self.bundle = read_bundle(root / "source")
-        runner = Runner(1, Limits(), sandbox.required(), [root], many=False)
+        runner = Runner(1, Limits(), required(), [root], many=False)
         self.grade, self.scheme = grade_folder(moved, self.bundle, runner)
         if self.grade.our_fault:
             raise AutograderError(self.grade.failure)
@@ -51,16 +51,19 @@ class Marker(AbstractOtterPlugin):  # type: ignore[misc]
 
 def otter_results(grade: Grade, scheme: Scheme) -> Any:
     """One test file for each automatically marked answer, in Otter's own types alone."""
-    broken = [mark.for_staff for mark in grade.marks if mark.points is None and not scheme.is_written(mark.name)]
-    if grade.failure or broken:  # Otter has no mark that is pending, and a total without it would be too low
+    broken = [mark.review.text for mark in grade.marks if mark.review and mark.outcome is Outcome.KEY_ERROR]
+    if grade.failure or broken:
         return GradingResults.without_results(RuntimeError(grade.failure or broken[0]))
     files = []
     for mark in grade.marks:
-        if not scheme.is_written(mark.name):
+        if mark.points is not None and not scheme.is_written(mark.name):
             passed = mark.points == mark.possible
             case = TestCase(mark.name, None, True, mark.possible, mark.message if passed else None, None)
             file = ExceptionTestFile(mark.name, mark.name, [case], all_or_nothing=False)
             file.test_case_results = [TestCaseResult(case, mark.message, passed)]
             file.update_score(mark.points)
             files.append(file)
-    return GradingResults(files)
+    results = GradingResults(files)
+    if unclear := [mark.name for mark in grade.marks if mark.outcome is Outcome.NEEDS_PERSON]:
+        results.set_output(f"A person has to mark {', '.join(unclear)}. The score and its maximum leave that out.")
+    return results

@@ -11,10 +11,10 @@ from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, Th
 from contextlib import ExitStack
 
 from ..errors import AutograderError, SandboxError
-from ..pipeline import RunJob
-from ..report.record import Record
-from ..run.records import Job, Run
-from ..run.store import Store
+from ..grading.pipeline import RunJob
+from ..results.record import Record
+from ..results.run_cache import RunCache
+from ..sandbox.jobs import Job, Run
 
 Progress = Callable[[int, int], None]
 Step = Callable[[RunJob], Record]
@@ -27,7 +27,7 @@ class _NotRun(SandboxError):
     pass
 
 
-def complete_all(steps: Sequence[Step], store: Store, progress: Progress) -> tuple[list[Record], int]:
+def complete_all(steps: Sequence[Step], store: RunCache, progress: Progress) -> tuple[list[Record], int]:
     """The records, and how many needed no new run."""
     slots = min(store.runner.slots, len(steps))
 
@@ -58,7 +58,7 @@ def complete_all(steps: Sequence[Step], store: Store, progress: Progress) -> tup
     return [record for record, _ in outcomes], sum(stored for _, stored in outcomes)
 
 
-def _markers(count: int, steps: Sequence[Step], store: Store) -> Executor:
+def _markers(count: int, steps: Sequence[Step], store: RunCache) -> Executor:
     """Forks inherit the key and the libraries. They are made at once, while this process has a single thread."""
     if count == 1 or sys.platform != "linux":
         return ThreadPoolExecutor(1, initializer=_begin, initargs=(steps, store))
@@ -68,7 +68,7 @@ def _markers(count: int, steps: Sequence[Step], store: Store) -> Executor:
     return pool
 
 
-def _begin(steps: Sequence[Step], store: Store) -> None:
+def _begin(steps: Sequence[Step], store: RunCache) -> None:
     _worker.steps, _worker.store = steps, store
     if parent := multiprocessing.parent_process():
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # the command ends its workers itself

@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..answers.capture import capture
 from ..answers.grids import GridForm
-from ..answers.plain import Plain, capture
 from ..answers.tables import Table
-from ..formula.rank import Floats
-from .graph import Evaluator, Node, World
-from .kinds import ZERO, Attempt, Kind
+from ..answers.values import Value
+from ..models.formulas.rank import Floats
+from .graph import Evaluator, Node, Scenario
+from .kinds import ZERO, Interpretation, Kind
 from .precision import Match, Precision, last_place, worst
 
 
@@ -79,17 +80,19 @@ class Vector(_Numbers):
             return Match.COARSE if np.all(np.abs(value - truth) <= place / 2) else match
         return match
 
-    def attempts(self, value: Table, node: Node, evaluator: Evaluator, world: World) -> Iterator[Attempt]:
-        yield Attempt(value.values if self.ordered else np.sort(value.values))
-        expected = evaluator.value(node, world)
+    def interpretations(
+        self, value: Table, node: Node, evaluator: Evaluator, scenario: Scenario
+    ) -> Iterator[Interpretation]:
+        yield Interpretation(value.values if self.ordered else np.sort(value.values))
+        expected = evaluator.value(node, scenario)
         if not (self.ordered and isinstance(expected, pd.Series)):
             return
         if len(value.values) > len(expected):  # NaN may stand for each row that the fit left out
-            yield Attempt(value.values[~np.isnan(value.values)])
+            yield Interpretation(value.values[~np.isnan(value.values)])
         if value.labels:  # the student has sorted the data
             mine, labels = dict(zip(value.labels, value.values, strict=True)), list(map(str, expected.index))
             if list(mine) != labels and mine.keys() == set(labels):
-                yield Attempt(np.array([mine[label] for label in labels]))
+                yield Interpretation(np.array([mine[label] for label in labels]))
 
     def adopt(self, value: Floats, like: Any = None) -> Any:
         return pd.Series(value, like.index) if isinstance(like, pd.Series) and len(like) == len(value) else value
@@ -109,7 +112,7 @@ class Interval(Vector):
     ordered = False
     printed = 3
 
-    def side_by_side(self, value: Floats, expected: Any) -> tuple[Plain, Plain]:
+    def side_by_side(self, value: Floats, expected: Any) -> tuple[Value, Value]:
         mine, truth = (
             pd.DataFrame([ends], ["interval"], ["lower", "upper"]) for ends in (value, self.numbers(expected))
         )
@@ -130,8 +133,10 @@ class Labelled(_Numbers):
                     expected = expected.take([labels[axis].index(label) for label in wanted], axis)
         return np.asarray(expected, float).reshape(len(rows), max(len(columns), 1))
 
-    def attempts(self, value: list[Floats], node: Node, evaluator: Evaluator, world: World) -> Iterator[Attempt]:
-        return map(Attempt, value)
+    def interpretations(
+        self, value: list[Floats], node: Node, evaluator: Evaluator, scenario: Scenario
+    ) -> Iterator[Interpretation]:
+        return map(Interpretation, value)
 
     def adopt(self, value: Floats, like: Any = None) -> Any:
         rows, columns = list(self.form.rows), list(self.form.columns)

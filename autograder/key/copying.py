@@ -7,15 +7,15 @@ from typing import Any
 
 import pandas as pd
 
-from .graph import Change, Node, Rule, World
+from .graph import Change, Node, Rule, Scenario
 from .precision import Precision
 
 MAX_SINGLY = 3
 """With so many earlier answers or fewer, any one of them may have been copied. With more, only all."""
 
 
-def copied_inputs(node: Node) -> Iterator[World]:
-    """Each world has some of the answers that `node` is computed from rounded, all in one way."""
+def copied_inputs(node: Node) -> Iterator[Scenario]:
+    """Each scenario has some of the answers that `node` is computed from rounded, all in one way."""
     sources = list(dict.fromkeys(_nearest_answers(node)))
     ways = [[Change(source, _rule(source, way), lasting=False) for source in sources] for way in _WAYS]
     for changes in ways if sources else ():

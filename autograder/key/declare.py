@@ -20,7 +20,7 @@ from ..answers.forms import (
 from ..answers.grids import GridForm, VectorForm
 from ..answers.made import FigureForm
 from ..errors import AssignmentError
-from ..formula.variables import level_name
+from ..models.formulas.variables import level_name
 from .arrays import Interval, Labelled, Vector
 from .graph import DATA, Node, Rule
 from .kinds import ZERO, Choice, Choices, Kind, ModelChoice, Names, Number, RegressorChoice, Simulated, Written

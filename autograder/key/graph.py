@@ -19,7 +19,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import AssignmentError
-from ..reference.fit import Fit
+from ..models.fit import Fit
 from .precision import Precision
 
 if TYPE_CHECKING:
@@ -134,6 +134,14 @@ class Node:
         return function
 
     @property
+    def is_decision(self) -> bool:
+        return bool(self.kind and self.kind.decision)
+
+    @property
+    def is_written(self) -> bool:
+        return bool(self.kind and self.kind.by_person)
+
+    @property
     def usual_precision(self) -> Precision:
         return Precision(printed=self.kind.printed if self.kind else None)
 
@@ -171,16 +179,16 @@ class Change:
         return cls(node, Rule(lambda: value, {}), lasting=False)
 
 
-World = tuple[Change, ...]
+Scenario = tuple[Change, ...]
 """Changes in force. Several on one node apply in order."""
 
-Known = dict[tuple[Node, World], Any]
+Known = dict[tuple[Node, Scenario], Any]
 
 DATA = Node("data")
 
 
 class Evaluator:
-    """Evaluates nodes on one dataset, each at most once in each world."""
+    """Evaluates nodes on one dataset, each at most once in each scenario."""
 
     def __init__(self, data: pd.DataFrame, shared: Known | None = None) -> None:
         self.data = data
@@ -190,31 +198,31 @@ class Evaluator:
         self.changes: dict[Any, Change] = {}
         """Changes made while marking, such as a recoding, so that making one again finds the values known."""
 
-    def value(self, node: Node, world: World) -> Any:
-        return self.values(node, world)[0]
+    def value(self, node: Node, scenario: Scenario) -> Any:
+        return self.values(node, scenario)[0]
 
-    def values(self, node: Node, world: World) -> AnyOf:
+    def values(self, node: Node, scenario: Scenario) -> AnyOf:
         if node is DATA:
             return AnyOf(self.data)
-        world = tuple(change for change in dict.fromkeys(world) if change.node in node.lineage)
-        lasts = all(change.lasting for change in world) and (not world or len(self.data) <= MAX_SHARED_ROWS)
+        scenario = tuple(change for change in dict.fromkeys(scenario) if change.node in node.lineage)
+        lasts = all(change.lasting for change in scenario) and (not scenario or len(self.data) <= MAX_SHARED_ROWS)
         known = self.own if not lasts else self.shared if DATA in node.lineage else node.known
-        if (node, world) not in known:
+        if (node, scenario) not in known:
             try:
-                known[node, world] = self._apply(node, world)
+                known[node, scenario] = self._apply(node, scenario)
             except (NotApplicable, KeyFault) as error:
-                known[node, world] = error
-        result = known[node, world]
+                known[node, scenario] = error
+        result = known[node, scenario]
         if isinstance(result, Exception):
             raise result.with_traceback(None)
         return result
 
-    def _apply(self, node: Node, world: World) -> Any:
-        change = next((change for change in reversed(world) if change.node is node), None)
+    def _apply(self, node: Node, scenario: Scenario) -> Any:
+        change = next((change for change in reversed(scenario) if change.node is node), None)
         rule = change.rule if change else node.rule
         if rule is None:
             raise NotApplicable
-        rest = tuple(other for other in world if other is not change)
+        rest = tuple(other for other in scenario if other is not change)
         # Each value of a given leads to a value here. Of an answer's, the student has picked one.
         options = [[self.value(p, rest)] if p.kind else self.values(p, rest) for p in rule.inputs]
         results = [_call(rule, arguments) for arguments in islice(product(*options), MAX_ALTERNATIVES)]

@@ -7,15 +7,16 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from ..answers.capture import capture
 from ..answers.forms import ChoiceForm, ChoicesForm, Form, ModelForm, RegressorForm, member
-from ..answers.labels import term_key
-from ..answers.plain import Plain, capture
 from ..answers.scalars import unwrap
-from ..formula.design import Design
-from ..formula.variables import level_name
-from .graph import KEY_FILE, Evaluator, KeyFault, Node, World
+from ..answers.term_labels import term_key
+from ..answers.values import Value
+from ..models.formulas.design import Design
+from ..models.formulas.variables import level_name
+from .graph import KEY_FILE, Evaluator, KeyFault, Node, Scenario
 from .precision import Match, Precision
-from .sampling import Range
+from .simulation_ranges import Range
 
 ZERO = 1e-9
 
@@ -26,11 +27,11 @@ class Slip(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Attempt:
-    """One way to take a student's value, and the changes to the world that go with it."""
+class Interpretation:
+    """One way to take a student's value, and the changes to the scenario that go with it."""
 
     value: Any
-    changes: World = ()
+    changes: Scenario = ()
     slip: Slip | None = None
     """Where matching only in this way is itself a mistake."""
 
@@ -45,6 +46,14 @@ class Kind:
     partial = False
     """Whether it can be partly right."""
     bulky = False
+    by_person = False
+    """True if a person marks it."""
+    decision = False
+    """True if it is the student's own decision, on which later answers are marked."""
+    guessable = False
+    """True if it has so few options that only its final value may count."""
+    discrete = False
+    """True if it is an option or a set, which a rounded input can tip."""
 
     def __init__(self, form: Form, inputs: tuple[Node, ...] = ()) -> None:
         self.form = form
@@ -53,13 +62,16 @@ class Kind:
     def bind(self, node: Node, answers: Sequence[Node]) -> None:
         """Learn what only the whole key can tell, such as the names of the other answers."""
 
-    def bind_data(self, answers: Mapping[str, Node], evaluator: Evaluator) -> None:
-        """Learn what shows only when the key is evaluated."""
+    def form_on(self, answers: Mapping[str, Node], evaluator: Evaluator) -> Form:
+        """Its form, with what shows only when the key is evaluated on the data."""
+        return self.form
 
-    def attempts(self, value: Any, node: Node, evaluator: Evaluator, world: World) -> Iterator[Attempt]:
-        yield Attempt(value)
+    def interpretations(
+        self, value: Any, node: Node, evaluator: Evaluator, scenario: Scenario
+    ) -> Iterator[Interpretation]:
+        yield Interpretation(value)
 
-    def misfit(self, value: Any, evaluator: Evaluator, world: World) -> str:
+    def misfit(self, value: Any, evaluator: Evaluator, scenario: Scenario) -> str:
         """Why there was nothing to attempt."""
         raise KeyFault(f"{KEY_FILE}: an answer has no value to compare with.")
 
@@ -97,7 +109,7 @@ class Kind:
         """What a student would hand in who had computed `expected`, and rounded it if there is a precision."""
         return expected
 
-    def side_by_side(self, value: Any, expected: Any) -> tuple[Plain, Plain]:
+    def side_by_side(self, value: Any, expected: Any) -> tuple[Value, Value]:
         """For feedback: the student's value, if it had to be rearranged, and the key's."""
         return None, capture(self.as_answer(expected, None))
 
@@ -140,6 +152,8 @@ class Simulated(Kind):
 
 
 class Names(Kind):
+    discrete = True
+
     def compare(self, value: list[str | float], expected: Any, precision: Precision) -> Match:
         extra, absent = _differences(value, expected, precision)
         return Match.NONE if extra or absent else Match.EXACT
@@ -192,6 +206,7 @@ def _differences(value: list[str | float], expected: Any, precision: Precision) 
 
 class Choice(Kind):
     form: ChoiceForm
+    guessable = discrete = True
 
     def compare(self, value: str, expected: Any, precision: Precision) -> Match:
         return Match.EXACT if value == self.form.option(capture(expected)) else Match.NONE
@@ -209,7 +224,7 @@ class Choices(Kind):
     """Each right option adds a share and each wrong one takes a share away, so ticking all earns nothing."""
 
     form: ChoicesForm
-    partial = True
+    partial = guessable = discrete = True
 
     def options(self, expected: Any) -> frozenset[str]:
         return self.form.read(capture(expected if isinstance(expected, str) else list(expected)), None)
@@ -241,17 +256,22 @@ class Choices(Kind):
 class Written(Kind):
     """A person marks it. The docstring of its function is their rubric."""
 
+    by_person = True
+
 
 class Decision(Kind):
     """The student's own decision. Whatever meets the form is right, and later answers are marked on it."""
+
+    decision = True
 
 
 class ModelChoice(Decision):
     form: ModelForm
 
-    def bind_data(self, answers: Mapping[str, Node], evaluator: Evaluator) -> None:
+    def form_on(self, answers: Mapping[str, Node], evaluator: Evaluator) -> Form:
         if self.form.response not in evaluator.data:
             raise KeyFault(f"{KEY_FILE}: the response `{self.form.response}` is no column of the data.")
+        return self.form
 
     def adopt(self, value: Design, like: Any = None) -> str:
         return value.formula.text

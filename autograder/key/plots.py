@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..answers.made import Panel
-from ..answers.plain import Plain
-from .graph import Evaluator, Node, World
-from .kinds import Attempt, Kind, Slip
-from .layers import Layer, tolerance
+from ..answers.values import Value
+from .graph import Evaluator, Node, Scenario
+from .kinds import Interpretation, Kind, Slip
+from .plot_layers import Layer, tolerance
 from .precision import Match, Precision
 
 LABELS = 0.2
@@ -27,10 +27,12 @@ class _Found(NamedTuple):
 class Plot(Kind):
     telling = partial = bulky = True
 
-    def attempts(self, value: list[Panel], node: Node, evaluator: Evaluator, world: World) -> Iterator[Attempt]:
-        yield Attempt(value)
-        if not all(layer.either_way for layer in _layers(evaluator.value(node, world))):
-            yield Attempt([panel.flipped() for panel in value], slip=_SWAPPED)
+    def interpretations(
+        self, value: list[Panel], node: Node, evaluator: Evaluator, scenario: Scenario
+    ) -> Iterator[Interpretation]:
+        yield Interpretation(value)
+        if not all(layer.either_way for layer in _layers(evaluator.value(node, scenario))):
+            yield Interpretation([panel.flipped() for panel in value], slip=_SWAPPED)
 
     def compare(self, value: list[Panel], expected: Any, precision: Precision) -> Match:
         return Match.NONE if _find(value, expected).lacking else Match.EXACT
@@ -52,7 +54,7 @@ class Plot(Kind):
     def adopt(self, value: list[Panel], like: Any = None) -> Any:
         return like
 
-    def side_by_side(self, value: Any, expected: Any) -> tuple[Plain, Plain]:
+    def side_by_side(self, value: Any, expected: Any) -> tuple[Value, Value]:
         return None, None
 
 

@@ -8,16 +8,16 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from ..answers.coding import misfit, readings, same_model
 from ..answers.forms import ModelForm, TableForm
-from ..answers.plain import Plain
+from ..answers.model_coding import misfit, readings, same_model
 from ..answers.tables import Table
+from ..answers.values import Frame, Series, Value
 from ..errors import AssignmentError
-from ..formula.design import Column
-from ..formula.rank import Floats
-from ..reference.fit import Fit
-from .graph import KEY_FILE, Change, Evaluator, KeyFault, Node, NotApplicable, Rule, World
-from .kinds import Attempt, Kind, ModelChoice, Slip
+from ..models.fit import Fit
+from ..models.formulas.design import Column
+from ..models.formulas.rank import Floats
+from .graph import KEY_FILE, Change, Evaluator, KeyFault, Node, NotApplicable, Rule, Scenario
+from .kinds import Interpretation, Kind, ModelChoice, Slip
 from .precision import EPSILON, P_SLACK, Match, Precision, last_place, worst
 
 Quantity = Literal["coef", "se", "t", "p", "interval"]
@@ -66,7 +66,7 @@ class TermTable(Kind):
         ]
         self.form = replace(self.form, model=next(iter(models), None), estimates=next(iter(estimates), None))
 
-    def bind_data(self, answers: Mapping[str, Node], evaluator: Evaluator) -> None:
+    def form_on(self, answers: Mapping[str, Node], evaluator: Evaluator) -> TableForm:
         """The form may go by the student's formula only if the key fits that very formula to the whole data."""
         if self.form.model:
             model = answers[self.form.model]
@@ -75,11 +75,13 @@ class TermTable(Kind):
             with suppress(KeyFault, NotApplicable, AttributeError):
                 design = evaluator.value(self.inputs[0], (Change.to(model, probe),)).design
                 if design.formula.text == probe and design.data.equals(evaluator.data):
-                    return
-            self.form = replace(self.form, model=None)
+                    return self.form
+        return replace(self.form, model=None)
 
-    def attempts(self, value: Table, node: Node, evaluator: Evaluator, world: World) -> Iterator[Attempt]:
-        fit = evaluator.value(self.inputs[0], world)
+    def interpretations(
+        self, value: Table, node: Node, evaluator: Evaluator, scenario: Scenario
+    ) -> Iterator[Interpretation]:
+        fit = evaluator.value(self.inputs[0], scenario)
         if not isinstance(fit, Fit):
             raise TypeError(f"`{self.inputs[0].name}` should be a fit, as `ols` returns")
         grids = [value.values]
@@ -90,17 +92,17 @@ class TermTable(Kind):
         for reading in readings(value, fit.design):
             first = first or reading
             for grid in grids:
-                yield from self._codings(reading.columns, grid, value, fit, evaluator, world)
+                yield from self._codings(reading.columns, grid, value, fit, evaluator, scenario)
             if len(reading.unnamed) > 1:
-                columns = self._by_value(reading.columns, reading.unnamed, grids[0], node, evaluator, world)
-                yield from self._codings(columns, grids[0], value, fit, evaluator, world)
+                columns = self._by_value(reading.columns, reading.unnamed, grids[0], node, evaluator, scenario)
+                yield from self._codings(columns, grids[0], value, fit, evaluator, scenario)
         if first and value.labels is None:
-            columns = self._by_value(first.columns, range(len(first.columns)), grids[0], node, evaluator, world)
-            for attempt in self._codings(columns, grids[0], value, fit, evaluator, world):
-                yield replace(attempt, slip=_ORDER)
+            columns = self._by_value(first.columns, range(len(first.columns)), grids[0], node, evaluator, scenario)
+            for interpretation in self._codings(columns, grids[0], value, fit, evaluator, scenario):
+                yield replace(interpretation, slip=_ORDER)
 
-    def misfit(self, value: Table, evaluator: Evaluator, world: World) -> str:
-        return misfit(value, evaluator.value(self.inputs[0], world).design)
+    def misfit(self, value: Table, evaluator: Evaluator, scenario: Scenario) -> str:
+        return misfit(value, evaluator.value(self.inputs[0], scenario).design)
 
     def compare(self, value: Aligned, expected: Any, precision: Precision) -> Match:
         return worst(self._rows(value, expected, precision))
@@ -125,15 +127,15 @@ class TermTable(Kind):
     def as_answer(self, expected: Any, precision: Precision | None) -> Any:
         return expected.map(precision.round) if precision else expected
 
-    def side_by_side(self, value: Aligned, expected: Any) -> tuple[Plain, Plain]:
-        def table(rows: Floats) -> Plain:
+    def side_by_side(self, value: Aligned, expected: Any) -> tuple[Value, Value]:
+        def table(rows: Floats) -> Value:
             if self.form.width == 1:
-                return {"labels": list(value.labels), "values": rows[:, 0].tolist()}
-            return {"labels": list(value.labels), "columns": ["lower", "upper"], "values": rows.tolist()}
+                return Series(list(value.labels), rows[:, 0].tolist())
+            return Frame(list(value.labels), ["lower", "upper"], rows.tolist())
 
         return table(value.values), table(self._expected(expected, value.fit))
 
-    def _recoded(self, columns: Sequence[Column], fit: Fit, evaluator: Evaluator) -> World:
+    def _recoded(self, columns: Sequence[Column], fit: Fit, evaluator: Evaluator) -> Scenario:
         """The change that gives the fit these columns. Another order alone needs none."""
         if set(columns) == set(fit.design.columns):
             return ()
@@ -143,8 +145,8 @@ class TermTable(Kind):
         return (evaluator.changes[key],)
 
     def _codings(
-        self, columns: Sequence[Column], grid: Floats, table: Table, fit: Fit, evaluator: Evaluator, world: World
-    ) -> Iterator[Attempt]:
+        self, columns: Sequence[Column], grid: Floats, table: Table, fit: Fit, evaluator: Evaluator, scenario: Scenario
+    ) -> Iterator[Interpretation]:
         """Align the rows. In a rank-deficient fit, NaN (or a plain 0) marks a column as dropped."""
         rows = {column: row for row, column in enumerate(columns)}
         dropped = np.isnan(grid).all(axis=1) | (grid == 0).all(axis=1)
@@ -152,14 +154,14 @@ class TermTable(Kind):
         model = self.inputs[0]
         for kept in [rest, columns] if dropped.any() and same_model(rest, fit.design) else [columns]:
             changes = self._recoded(kept, fit, evaluator)
-            theirs = evaluator.value(model, world + changes)
+            theirs = evaluator.value(model, scenario + changes)
             if theirs.aliased:
                 shared = Change(model, Rule(lambda fit: fit.by_pseudoinverse(), {"fit": model}), False)
                 changes += (evaluator.changes.setdefault(model, shared),)
-                theirs = evaluator.value(model, world + changes)
+                theirs = evaluator.value(model, scenario + changes)
             order = [rows[column] for column in theirs.design.columns]
             labels = [table.labels[row] for row in order] if table.labels else theirs.design.names
-            yield Attempt(Aligned(grid[order], theirs, labels), changes)
+            yield Interpretation(Aligned(grid[order], theirs, labels), changes)
 
     def _by_value(
         self,
@@ -168,12 +170,12 @@ class TermTable(Kind):
         grid: Floats,
         node: Node,
         evaluator: Evaluator,
-        world: World,
+        scenario: Scenario,
     ) -> list[Column]:
         """Give these rows the columns whose expected values stand in the same order as theirs."""
-        world += self._recoded(columns, evaluator.value(self.inputs[0], world), evaluator)
-        fit = evaluator.value(self.inputs[0], world)
-        size = dict(zip(fit.design.columns, self._expected(evaluator.value(node, world), fit)[:, 0], strict=True))
+        scenario += self._recoded(columns, evaluator.value(self.inputs[0], scenario), evaluator)
+        fit = evaluator.value(self.inputs[0], scenario)
+        size = dict(zip(fit.design.columns, self._expected(evaluator.value(node, scenario), fit)[:, 0], strict=True))
         ranked = sorted((columns[row] for row in rows), key=size.__getitem__)
         moved = dict(zip(sorted(rows, key=lambda row: grid[row, 0]), ranked, strict=True))
         return [moved.get(row, column) for row, column in enumerate(columns)]

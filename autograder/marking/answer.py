@@ -1,18 +1,18 @@
-"""Mark one answer by searching for the simplest world in which the key gives the student's value."""
+"""Mark one answer by searching for the simplest scenario in which the key gives the student's value."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, combinations, product
+from types import EllipsisType
 from typing import Any
 
 from ..answers.forms import Context
-from ..answers.plain import Plain
+from ..answers.values import Figure, Value
 from ..errors import Malformed
 from ..key.copying import copied_inputs
-from ..key.graph import Change, Evaluator, KeyFault, Node, World
-from ..key.kinds import Decision, Written
+from ..key.graph import Change, Evaluator, KeyFault, Node, Scenario
 from ..key.precision import ILL_CONDITIONED, Match, Precision
-from ..key.regression import Regression
+from ..key.ready_made.regression import Regression
 from .match import Hit, best_hit
 from .records import Mark, Outcome, Scheme
 
@@ -24,7 +24,7 @@ class Lead:
     """What a later answer may have been built on."""
 
     source: str
-    changes: World
+    changes: Scenario
     credit: float = 1
     right: bool = False
     """Whether it is only another way of being right, such as another baseline."""
@@ -42,7 +42,12 @@ class Finding:
 
 
 def mark_answer(
-    scheme: Scheme, evaluator: Evaluator, node: Node, value: Plain, earlier: Sequence[Finding], case: World = ()
+    scheme: Scheme,
+    evaluator: Evaluator,
+    node: Node,
+    value: Value | EllipsisType,
+    earlier: Sequence[Finding],
+    case: Scenario = (),
 ) -> Finding:
     """`value` is `...` if the student gave none. `earlier` holds what was found of the answers before it."""
     search = _Search(scheme, evaluator, node, value, earlier, case)
@@ -50,12 +55,18 @@ def mark_answer(
         return search.run()
     except KeyFault as fault:
         message = "The marking of this answer failed on our side. It is not a zero: the staff will mark it."
-        return Finding(replace(search.mark(Outcome.KEY_ERROR, None, message), for_staff=str(fault)), search.read)
+        return Finding(search.mark(Outcome.KEY_ERROR, None, message).under_review(str(fault)), search.read)
 
 
 class _Search:
     def __init__(
-        self, scheme: Scheme, evaluator: Evaluator, node: Node, value: Plain, earlier: Sequence[Finding], case: World
+        self,
+        scheme: Scheme,
+        evaluator: Evaluator,
+        node: Node,
+        value: Value | EllipsisType,
+        earlier: Sequence[Finding],
+        case: Scenario,
     ) -> None:
         assert node.kind
         self.scheme, self.evaluator, self.node, self.kind, self.value = (scheme, evaluator, node, node.kind, value)
@@ -72,7 +83,7 @@ class _Search:
         self.precision = scheme.precision(node.name)
         self.read: Any = None
         self.condition = 1.0
-        self.hits: dict[tuple[World, Precision], Hit | None] = {}
+        self.hits: dict[tuple[Scenario, Precision], Hit | None] = {}
 
     def run(self) -> Finding:
         name, form = self.node.name, self.kind.form
@@ -82,14 +93,14 @@ class _Search:
             self.read = form.read(self.value, self.context)
         except Malformed as error:
             mark = self.mark(Outcome.MALFORMED, 0, f"`{name}` {error}")
-            refused = isinstance(self.kind, Decision) and not self.kind.inputs[0].kind
-            return Finding(replace(mark, for_staff=f"`{name}` {error}") if refused else mark)
-        if isinstance(self.kind, Written):
+            refused = self.kind.decision and not self.kind.inputs[0].kind
+            return Finding(mark.under_review(f"`{name}` {error}") if refused else mark)
+        if self.kind.by_person:
             return Finding(self.mark(Outcome.WRITTEN, None, "A person will mark this answer."), self.read)
-        if isinstance(self.kind, Decision):
+        if self.kind.decision:
             return self.decision()
         for parent in self.node.lineage:
-            if isinstance(parent.kind, Decision) and parent.name not in self.context.earlier:
+            if parent.is_decision and parent.name not in self.context.earlier:
                 message = f"`{name}` is marked on your `{parent.name}`, which is missing or cannot be used."
                 return Finding(self.mark(Outcome.MALFORMED, 0, message), self.read)
         fits = (self.evaluator.value(n, self.base) for n in self.node.lineage if isinstance(n, Regression))
@@ -101,15 +112,15 @@ class _Search:
     def beside_the_truth(self, finding: Finding) -> Finding:
         if not (hit := self.best((), self.precision)):
             return finding
-        aligned, expected = self.kind.side_by_side(hit.attempt.value, hit.expected)
+        aligned, expected = self.kind.side_by_side(hit.interpretation.value, hit.expected)
         return replace(finding, mark=replace(finding.mark, aligned=aligned, expected=expected))
 
     def mark(self, outcome: Outcome, share: float | None, message: str, mistake: str | None = None) -> Mark:
         points = None if share is None else share * self.node.points
         value = None if self.value is ... else self.value
         picture = ""
-        if isinstance(value, dict) and "picture" in value:
-            picture, value = value["picture"], {"figure": value["figure"]}
+        if isinstance(value, Figure):
+            picture, value = value.picture, Figure(value.panels)
         formula = self.node.rule.formula if self.node.rule and share is not None and share < 1 else ""
         return Mark(
             self.node.name, outcome, points, self.node.points, message, value, mistake, formula=formula, picture=picture
@@ -146,9 +157,9 @@ class _Search:
 
     def matched(self, outcome: Outcome, credit: float, message: str, hit: Hit) -> Mark:
         """A figure that draws all it should can still lack its labels."""
-        if not self.kind.partial or (share := self.kind.share(hit.attempt.value, hit.expected)) == 1:
+        if not self.kind.partial or (share := self.kind.share(hit.interpretation.value, hit.expected)) == 1:
             return self.mark(outcome, credit, message)
-        fault = self.kind.explain(hit.attempt.value, hit.expected, self.precision)
+        fault = self.kind.explain(hit.interpretation.value, hit.expected, self.precision)
         return self.mark(Outcome.PARTIAL, credit * share, f"`{self.node.name}` {fault}")
 
     def known_mistake(self) -> Finding | None:
@@ -166,8 +177,8 @@ class _Search:
         if copied := self.from_copied_numbers():
             return copied
         hit = self.best((), self.precision)
-        if hit and hit.attempt.slip and hit.match >= Match.ROUNDED:
-            return self.diagnosed(*hit.attempt.slip, hit)
+        if hit and hit.interpretation.slip and hit.match >= Match.ROUNDED:
+            return self.diagnosed(*hit.interpretation.slip, hit)
         if hit and hit.match is Match.COARSE:
             hint = (
                 f"This is rounded too far. Keep at least {self.precision.digits} significant digits, "
@@ -187,7 +198,7 @@ class _Search:
                 sources = " and ".join(f"`{copy.node.name}`" for copy in copies)
                 message = f"This is right given your {sources} rounded, so it earns all its points. Round last."
                 mark = self.mark(Outcome.FOLLOW_THROUGH, 1, message)
-                return self.found(mark, hit._replace(changes=(*earlier, *hit.attempt.changes)), 1)
+                return self.found(mark, hit._replace(changes=(*earlier, *hit.interpretation.changes)), 1)
         return None
 
     def mistakes(self) -> Iterator[Change]:
@@ -218,7 +229,9 @@ class _Search:
     def in_part(self) -> Finding:
         share, expected = self.most_right()
         if self.kind.unclear(self.read, expected, share):
-            return Finding(self.mark(Outcome.WRITTEN, None, "This could not be marked automatically. A person will."))
+            return Finding(
+                self.mark(Outcome.NEEDS_PERSON, None, "This could not be marked automatically. A person will.")
+            )
         shown = [
             mistake
             for mistake in self.node.mistakes
@@ -233,32 +246,33 @@ class _Search:
     def wrong(self) -> Finding:
         name, advice = self.node.name, self.node.rule.words if self.node.rule else ""
         hit = self.best((), self.precision)
-        flaw = self.kind.form.flaw(self.read, self.context)
+        form = self.kind.form if self.node.signature else self.scheme.forms[name]
+        flaw = form.flaw(self.read, self.context)
         if hit is None:
             flaw = self.kind.misfit(self.read, self.evaluator, self.base)
         if flaw or hit is None:
             return Finding(self.mark(Outcome.MALFORMED, 0, f"`{name}` {flaw}"), self.read)
-        fault = self.kind.explain(hit.attempt.value, hit.expected, self.precision)
+        fault = self.kind.explain(hit.interpretation.value, hit.expected, self.precision)
         mark = self.mark(Outcome.WRONG, 0, f"`{name}` {fault} {advice}".strip())
         if self.kind.rounds and self.condition > ILL_CONDITIONED:
-            mark = replace(mark, for_staff=_BADLY_SCALED)
+            mark = mark.under_review(_BADLY_SCALED)
         elif self.kind.review:
-            mark = replace(mark, for_staff=f"`{name}` got no points. {self.kind.review}")
-        return self.found(mark, hit._replace(changes=hit.attempt.changes), self.scheme.key.follow_through)
+            mark = mark.under_review(f"`{name}` got no points. {self.kind.review}")
+        return self.found(mark, hit._replace(changes=hit.interpretation.changes), self.scheme.key.follow_through)
 
     def found(self, mark: Mark, hit: Hit, credit: float, right: bool = False) -> Finding:
         leads = []
-        if hit.attempt.changes:
-            leads.append(Lead(mark.name, hit.attempt.changes, right=True))
-        if credit and not (right and hit.usual) and (right or not self.kind.degenerate(hit.attempt.value)):
-            own = Change.to(self.node, self.kind.adopt(hit.attempt.value, hit.expected))
+        if hit.interpretation.changes:
+            leads.append(Lead(mark.name, hit.interpretation.changes, right=True))
+        if credit and not (right and hit.usual) and (right or not self.kind.degenerate(hit.interpretation.value)):
+            own = Change.to(self.node, self.kind.adopt(hit.interpretation.value, hit.expected))
             leads.append(Lead(mark.name, (*hit.changes, own), credit, right))
             # A value that a mistaken fit explains may have been carried on by hand, on the right data.
             if mark.outcome is Outcome.MISTAKE and any(change.node is not self.node for change in hit.changes):
-                leads.append(Lead(mark.name, (*hit.attempt.changes, own), credit))
+                leads.append(Lead(mark.name, (*hit.interpretation.changes, own), credit))
         return Finding(mark, self.read, leads=tuple(leads))
 
-    def best(self, changes: World, precision: Precision, strict: bool = False) -> Hit | None:
+    def best(self, changes: Scenario, precision: Precision, strict: bool = False) -> Hit | None:
         precision = precision.given_condition(self.condition)
         if strict or (changes, precision) not in self.hits:
             hit = best_hit(self.node, self.read, self.evaluator, self.base, changes, precision, strict)
@@ -266,5 +280,5 @@ class _Search:
         return self.hits[changes, precision]
 
 
-def _joined(leads: Sequence[Lead]) -> World:
+def _joined(leads: Sequence[Lead]) -> Scenario:
     return tuple(dict.fromkeys(change for lead in leads for change in lead.changes))

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from types import EllipsisType
 
 from ..answers.forms import Context
 from ..answers.made import returned
-from ..answers.plain import Plain
+from ..answers.values import CallOutcome, Value
 from ..errors import Malformed
 from ..key.functions import Case
 from ..key.graph import Change, Evaluator, Node
@@ -17,7 +18,7 @@ _RIGHT = (Outcome.CORRECT, Outcome.FOLLOW_THROUGH)
 
 
 def mark_function(
-    scheme: Scheme, evaluator: Evaluator, node: Node, value: Plain, earlier: Sequence[Finding]
+    scheme: Scheme, evaluator: Evaluator, node: Node, value: Value | EllipsisType, earlier: Sequence[Finding]
 ) -> Finding:
     """A function that calls an earlier one follows through from what that one returned in the same case."""
     assert node.signature
@@ -50,7 +51,7 @@ def mark_function(
 
 
 def _mark_case(
-    scheme: Scheme, evaluator: Evaluator, node: Node, outcome: Plain, case: Change, earlier: Sequence[Finding]
+    scheme: Scheme, evaluator: Evaluator, node: Node, outcome: CallOutcome, case: Change, earlier: Sequence[Finding]
 ) -> Finding:
     try:
         result = returned(outcome)
@@ -84,5 +85,5 @@ def _summed(node: Node, cases: list[Case], marks: list[Mark]) -> Mark:
     else:
         outcome = Outcome.MISTAKE if mistake else Outcome.PARTIAL if points else Outcome.WRONG
     formula = next((mark.formula for mark in marks if mark.formula), "")
-    for_staff = next((mark.for_staff for mark in marks if mark.for_staff), None)
-    return Mark(node.name, outcome, points, node.points, "\n".join(lines), None, mistake, for_staff, formula)
+    review = next((mark.review for mark in marks if mark.review), None)
+    return Mark(node.name, outcome, points, node.points, "\n".join(lines), None, mistake, review, formula)

@@ -1,19 +1,19 @@
-"""Compare a value with what the key gives in one world, under every convention."""
+"""Compare a value with what the key gives in one scenario, under every convention."""
 
 from collections.abc import Iterator
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from ..key.graph import KEY_FILE, Evaluator, KeyFault, Node, NotApplicable, World
-from ..key.kinds import Attempt
+from ..key.graph import KEY_FILE, Evaluator, KeyFault, Node, NotApplicable, Scenario
+from ..key.kinds import Interpretation
 from ..key.precision import Match, Precision
 
 
 class Hit(NamedTuple):
     match: Match
-    attempt: Attempt
+    interpretation: Interpretation
     expected: Any
-    changes: World
+    changes: Scenario
     """Beyond the student's decisions."""
     usual: bool
     """Whether this is the key's first value, with nothing changed."""
@@ -21,11 +21,11 @@ class Hit(NamedTuple):
 
     @property
     def accepted(self) -> bool:
-        return self.match >= Match.ROUNDED and not self.attempt.slip
+        return self.match >= Match.ROUNDED and not self.interpretation.slip
 
     @property
     def rank(self) -> float:
-        if self.attempt.slip:
+        if self.interpretation.slip:
             return Match.COARSE + 0.5 if self.match >= Match.ROUNDED else -1
         return self.match
 
@@ -34,8 +34,8 @@ def best_hit(
     node: Node,
     value: Any,
     evaluator: Evaluator,
-    decisions: World,
-    changes: World,
+    decisions: Scenario,
+    changes: Scenario,
     precision: Precision,
     strict: bool = False,
 ) -> Hit | None:
@@ -69,12 +69,18 @@ def best_hit(
 
 
 def _hits(
-    node: Node, value: Any, evaluator: Evaluator, decisions: World, changes: World, precision: Precision, counting: bool
+    node: Node,
+    value: Any,
+    evaluator: Evaluator,
+    decisions: Scenario,
+    changes: Scenario,
+    precision: Precision,
+    counting: bool,
 ) -> Iterator[Hit]:
     assert node.kind
-    for attempt in node.kind.attempts(value, node, evaluator, decisions + changes):
-        every = changes + attempt.changes
+    for interpretation in node.kind.interpretations(value, node, evaluator, decisions + changes):
+        every = changes + interpretation.changes
         for index, expected in enumerate(evaluator.values(node, decisions + every)):
-            match = node.kind.compare(attempt.value, expected, precision)
-            faults = node.kind.faults(attempt.value, expected, precision) if counting and not match else 0
-            yield Hit(match, attempt, expected, every, not every and not index, faults)
+            match = node.kind.compare(interpretation.value, expected, precision)
+            faults = node.kind.faults(interpretation.value, expected, precision) if counting and not match else 0
+            yield Hit(match, interpretation, expected, every, not every and not index, faults)

@@ -1,21 +1,21 @@
 """What the marker is given and what it returns."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 
 import pandas as pd
 
-from ..answers.checks import problems
 from ..answers.forms import Form
-from ..answers.plain import Plain
+from ..answers.public_checks import problems
+from ..answers.values import Value
 from ..key.graph import DATA, Evaluator, Known, Node
-from ..key.kinds import Written
 from ..key.load import Key
 from ..key.precision import Precision
+from .review import ReviewKind, ReviewReason
 
-Values = Mapping[str, Plain]
+Values = Mapping[str, Value]
 
 
 @dataclass(frozen=True)
@@ -38,17 +38,13 @@ class Scheme:
     seed: int = 0
     """Draws the functions' hidden cases."""
 
-    def __post_init__(self) -> None:
-        evaluator = Evaluator(self.data)
-        for node in self.key.answers.values():
-            assert node.kind
-            node.kind.bind_data(self.key.answers, evaluator)
-
     @cached_property
     def forms(self) -> dict[str, Form]:
-        nodes = self.key.answers.items()
+        answers, evaluator = self.key.answers, Evaluator(self.data)
         return {
-            name: node.signature.form(node) if node.signature else node.kind.form for name, node in nodes if node.kind
+            name: node.signature.form(node) if node.signature else node.kind.form_on(answers, evaluator)
+            for name, node in answers.items()
+            if node.kind
         }
 
     def evaluator(self) -> Evaluator:
@@ -69,7 +65,7 @@ class Scheme:
         }
 
     def is_written(self, name: str) -> bool:
-        return isinstance(self.key.answers[name].kind, Written)
+        return self.key.answers[name].is_written
 
     def public_problems(self, question: Question, final: Values, checks: Mapping[str, Values]) -> list[str]:
         """What the question's public check says, of the values at the check or at the end, whichever is better."""
@@ -99,6 +95,8 @@ class Outcome(StrEnum):
     WRONG = "wrong"
     KEY_ERROR = "key error"
     WRITTEN = "awaiting a marker"
+    NEEDS_PERSON = "needs a person"
+    """It should have been marked automatically, and may be right in a way that the key cannot tell."""
 
 
 @dataclass(frozen=True)
@@ -110,14 +108,17 @@ class Mark:
     possible: float
     message: str
     """For the student. Names and code stand between backticks."""
-    value: Plain = None
+    value: Value = None
     mistake: str | None = None
-    for_staff: str | None = None
+    review: ReviewReason | None = None
     formula: str = ""
     """The key's own LaTeX for an answer that lost points. No student's text gets into it."""
-    expected: Plain = None
+    expected: Value = None
     """For an answer that was compared and is not correct: the key's value, on the student's own model."""
-    aligned: Plain = None
+    aligned: Value = None
     """The student's table in the rows of `expected`."""
     picture: str = ""
     """A figure that a person has to mark, as a PNG file in base 64."""
+
+    def under_review(self, text: str) -> "Mark":
+        return replace(self, review=ReviewReason(ReviewKind.ANSWER, text, self.name))

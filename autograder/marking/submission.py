@@ -1,11 +1,11 @@
 """Mark a submission: for each question, the better of its values at the check and at the end."""
 
-import marshal
 from collections.abc import Mapping
 
-from ..answers.plain import Plain
+import msgspec
+
+from ..answers.values import Value
 from ..key.graph import Node
-from ..key.kinds import Choice, Choices, Decision, Written
 from .answer import Finding, mark_answer
 from .function import mark_function
 from .records import Mark, Outcome, Question, Scheme, Values
@@ -16,15 +16,15 @@ _INFORMATIVE = {Outcome.MISSING: 0, Outcome.MALFORMED: 1, Outcome.WRONG: 2}
 def mark_submission(scheme: Scheme, final: Values, checks: Mapping[str, Values]) -> list[Mark]:
     """`checks` has the values of all answers at each question's last `grader.check`."""
     marker = _Marker(scheme)
-    same: dict[bytes, Plain] = {}  # equal values become one object. Unlike `==`, this tells 1 from True
+    same: dict[bytes, Value] = {}  # equal values become one object. Unlike `==`, this tells 1 from True
     final, *snapshots = (
-        {name: same.setdefault(marshal.dumps(value, 2), value) for name, value in values.items()}
+        {name: same.setdefault(msgspec.msgpack.encode(value), value) for name, value in values.items()}
         for values in (final, *checks.values())
     )
     checks = dict(zip(checks, snapshots, strict=True))
-    counted: dict[str, Plain] = {}
+    counted: dict[str, Value] = {}
     marks: list[Mark] = []
-    decisions = {name for name, node in scheme.key.answers.items() if isinstance(node.kind, Decision)}
+    decisions = {name for name, node in scheme.key.answers.items() if node.is_decision}
     for question in scheme.questions:
         marked, views = {mark.name for mark in marks}, []
         for snapshot in [checks[question.name], final] if question.name in checks else [final]:
@@ -40,15 +40,16 @@ def mark_submission(scheme: Scheme, final: Values, checks: Mapping[str, Values])
     return marks
 
 
-def _with_final_values(scheme: Scheme, snapshot: Values, final: Values) -> dict[str, Plain]:
+def _with_final_values(scheme: Scheme, snapshot: Values, final: Values) -> dict[str, Value]:
     """A choice has only its final value, or two could be tried. A written answer's last draft counts."""
     values = dict(snapshot)
     for name, node in scheme.key.answers.items():
-        chosen = isinstance(node.kind, Choice | Choices) and not node.signature
+        chosen = node.kind and node.kind.guessable and not node.signature
         if chosen:
             values.pop(name, None)
         rewritten = (
-            isinstance(node.kind, Written)
+            node.kind
+            and node.kind.by_person
             and isinstance(final.get(name), str)
             and not node.kind.form.blank(final[name])
         )

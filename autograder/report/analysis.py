@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .graded import Graded, Result
-from .record import SAME, Unexplained
+from ..results.graded_class import Graded, Result
+from ..results.record import SAME, Unexplained
 
 FEWEST = 5
 """A correlation of fewer submissions says nothing."""
@@ -53,8 +53,8 @@ def concerns(graded: Graded) -> list[list[Result]]:
     """Those to look at, together where the cause is the same in whichever cell. The commonest cause is first."""
     alike = defaultdict(list)
     for result in graded.concerned:
-        causes = tuple(re.sub(r"^(?:cell|line) \d+: ", "", concern) for concern in result.record.concerns)
-        alike[result.record.trouble, causes].append(result)
+        causes = tuple(re.sub(r"^(?:cell|line) \d+: ", "", concern) for concern in result.record.reasons)
+        alike[result.record.review_label, causes].append(result)
     return sorted(alike.values(), key=lambda results: -len(results))
 
 

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable
 
-from ..course.late import Lateness
 from ..files import digest
-from ..marking.grade import Grade
+from ..grading.grade import Grade
+from ..lms.lateness import Lateness
 from ..marking.records import Scheme
-from . import intervals
+from . import interval_sketch
 from .pages import render
 
 
@@ -21,7 +21,7 @@ def feedback_page(title: str, grade: Grade, scheme: Scheme, lateness: Lateness, 
         questions=questions,
         lateness=lateness,
         show_expected=show_expected,
-        reference=(intervals.LOWER, intervals.UPPER),
+        reference=(interval_sketch.LOWER, interval_sketch.UPPER),
     )
 
 

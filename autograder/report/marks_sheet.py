@@ -6,12 +6,12 @@ from typing import Any
 from urllib.parse import quote
 
 from ..files import replacing
-from ..hand.folder import MarksFolder
-from ..hand.rows import ACCEPT, Code
-from ..marking.grade import TOTAL
-from .graded import Graded, Result
-from .record import Offer
-from .sheet import as_text
+from ..grading.grade import TOTAL
+from ..results.graded_class import Graded, Result
+from ..results.manual_marks.sheet_rows import ACCEPT, Code
+from ..results.manual_marks.sheets_folder import MarksFolder
+from ..results.record import Offer
+from .grades_csv import as_text
 
 WIDTHS = {
     "student": 22,
@@ -50,9 +50,9 @@ def _code(result: Result, answer: str) -> Code:
 
 def _whole(result: Result, folder: MarksFolder) -> list[Offer]:
     record = result.record
-    if len(record.concerns) <= record.answers_concerns or _code(result, TOTAL) in folder.offered[result.submission.key]:
+    if len(record.reasons) <= record.answer_reasons or _code(result, TOTAL) in folder.offered[result.submission.key]:
         return []
-    return [Offer(TOTAL, " ".join(record.concerns))]
+    return [Offer(TOTAL, " ".join(record.reasons))]
 
 
 def _row(graded: Graded, result: Result, offer: Offer) -> dict[str, Any]:

@@ -6,9 +6,9 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from ..answers.display import as_html
-from .intervals import compared
-from .values import is_made, points, rows, shown, unwrapped
+from ..answers.as_text import is_made, points, rows, shown, unwrapped
+from ..answers.check_display import as_html
+from .interval_sketch import compared
 
 
 def render(template: str, **fields: Any) -> bytes:

@@ -5,10 +5,10 @@ import zipfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..collect.downloads import MOODLE
+from ..answers.as_text import points
 from ..files import replacing, write_atomically
-from .graded import Graded, Result
-from .values import points
+from ..lms.downloads import MOODLE
+from ..results.graded_class import Graded, Result
 
 
 @dataclass

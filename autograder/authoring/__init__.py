@@ -1,0 +1,1 @@
+"""The commands `new` and `build`: from an instructor's files to a verified handout and bundle."""

@@ -1,0 +1,114 @@
+"""Fill a new assignment's folder. Nobody's file is ever replaced."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from ...answers.data_file import parse_data
+from ...errors import AssignmentError, FormulaError
+from ...models.formulas.terms import Formula, read_formula
+from ..data.clean_copy import clean_copy, keeps_all_as_csv
+from ..data.column_types import DataTable
+from ..data.read import read_table
+from ..sources import SIMULATOR, data_sources, find_sources
+from .formula_spelling import patsy_formula, with_quoted_names
+from .model import Model
+from .write import write_sources
+
+
+@dataclass(frozen=True)
+class Started:
+    files: list[str]
+    table: DataTable
+    model: Model
+
+
+def new_assignment(folder: Path, data: Path, formula: str, decimal: str | None = None) -> Started:
+    table = read_table(data, decimal)
+    names = _row_names(table)
+    try:
+        parsed = read_formula(with_quoted_names(formula, table.frame), tuple(table.frame))
+    except FormulaError as error:
+        raise FormulaError(f"{error}\nThe columns of {data.name} are {', '.join(table.frame.columns[:40])}.") from error
+    columns = _usable_columns(parsed, table)
+    table.frame[columns] = table.frame[columns].apply(_settled)
+    table.frame = pd.concat([names, table.frame], axis=1)
+
+    stem = re.sub(r"[^\w-]+", "_", data.stem).strip("_") or "data"
+    name = stem + (".csv" if keeps_all_as_csv(table.frame) else ".rds")
+    in_place = (folder / data.name).resolve() == data.resolve()
+    if in_place and data.suffix == ".rds":
+        name = data.name
+    content = clean_copy(table, name, data if in_place else None)
+    model = Model(patsy_formula(parsed), parse_data(name, content), columns)
+    files = write_sources(model, name) | {name: content}
+    _create(folder, files)
+    return Started(list(files), table, model)
+
+
+def copy_assignment(folder: Path, assignment: str) -> list[str]:
+    sources = find_sources(assignment)
+    data_name = SIMULATOR if sources.data.suffix == ".py" else sources.data.name
+    paths = {sources.handout.name: sources.handout, "key.py": sources.key, "solution.py": sources.solution}
+    paths |= {data_name: sources.data} | {path.name: path for path in sources.key.parent.glob("requirements.txt")}
+    _create(folder, {name: path.read_bytes() for name, path in paths.items()})
+    return list(paths)
+
+
+def _row_names(table: DataTable) -> pd.DataFrame:
+    """Take row names out of the table, so that `y ~ .` leaves them alone. Mere row numbers are dropped."""
+    frame = table.frame
+    names = frame.pop("Unnamed: 0") if "Unnamed: 0" in frame and frame["Unnamed: 0"].is_unique else frame.index
+    table.frame = frame.reset_index(drop=True)
+    if names.dtype.kind in "iuf" or "row_name" in frame:
+        return table.frame[[]]
+    table.notes.append("The row names are kept as the column `row_name`.")
+    return pd.DataFrame({"row_name": list(names)})
+
+
+def _usable_columns(formula: Formula, table: DataTable) -> list[str]:
+    variables = [formula.response, *(variable for term in formula.terms for variable in term)]
+    for variable in variables:
+        for name in variable.columns:
+            if name in table.doubts and not variable.factor:
+                raise AssignmentError(f"{table.name}: {table.doubts[name]}")
+            table.doubts.pop(name, None)
+    (response, *_), frame = formula.response.columns, table.frame
+    if pd.api.types.infer_dtype(frame[response]) == "boolean":
+        frame[response] = frame[response].astype(float)  # statsmodels would make two columns of it
+        table.notes.append(f"The response `{response}` is stored as 1 for true and 0 for false.")
+    return list(dict.fromkeys(name for variable in variables for name in variable.columns))
+
+
+def _settled(column: pd.Series) -> pd.Series:
+    """Where R and statsmodels would sort the levels differently, the file has to hold their order."""
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return column.cat.remove_unused_categories()
+    if pd.api.types.infer_dtype(column) == "string":
+        levels = sorted(column.dropna().unique(), key=str.casefold)
+        if levels != sorted(levels) and len(levels) < len(column) / 2:
+            return column.astype(pd.CategoricalDtype(levels))
+    return column
+
+
+def _create(folder: Path, files: dict[str, bytes]) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise AssignmentError(f"{folder} is a file. Name a new folder.")
+    there = [*folder.glob("handout.*"), *data_sources(folder, clean=True), *(folder / name for name in files)]
+    for path in there:
+        kept = path.name in files and path.suffix in (".csv", ".rds") and path.is_file()
+        if (path.exists() or path.is_symlink()) and not (kept and path.read_bytes() == files[path.name]):
+            raise AssignmentError(f"{folder} already holds {path.name}, and nothing is overwritten. Name a new folder.")
+    folder.mkdir(parents=True, exist_ok=True)
+    made = []
+    try:
+        for path in [folder / name for name in files if not (folder / name).exists()]:
+            with path.open("xb") as file:
+                made.append(path)
+                file.write(files[path.name])
+    except BaseException:  # half an assignment would stand in the way of the next try
+        for path in made:
+            path.unlink()
+        raise

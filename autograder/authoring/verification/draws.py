@@ -1,0 +1,134 @@
+"""Pick draws of the data on which every question is fair."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from ...answers.data_file import parse_data
+from ...errors import AssignmentError
+from ...key.graph import Evaluator, KeyFault, Scenario
+from ...key.precision import Precision
+from ...marking.records import Scheme
+from ..data.data_source import DataSource
+from .data_flaws import confusions, edges, shapes
+from .mistakes import MAX_DIGITS, survey_mistakes
+
+PILOT = 5
+"""So many draws, or a fifth of the variants up to twice as many, show what is usual for an assignment."""
+ATTEMPTS = 20
+
+
+@dataclass(frozen=True)
+class Draw:
+    content: bytes
+    scheme: Scheme
+    flaws: frozenset[str] = frozenset()
+    fault: str = ""
+    """Why it cannot be used at all."""
+
+
+class Draws:
+    def __init__(
+        self, supply: DataSource, scheme: Scheme, decisions: Scenario, count: int, earlier: Sequence[bytes]
+    ) -> None:
+        """A `count` of 0 is a plain build. `earlier` holds what an earlier build drew, which students may have."""
+        self.supply, self.scheme, self.decisions, self.earlier = supply, scheme, decisions, list(earlier)
+        self.numbers = range(1, count + 1) if count else range(1)
+        self.shapes = shapes(scheme, decisions, Evaluator(scheme.data))
+        self.notices: list[str] = []
+        self.redrawn = 0
+        self._known: dict[tuple[int, int], Draw] = {}
+        # One handout has to serve all variants, so their digits come first. A plain build's follow from its draw.
+        self.precision = None if count else Precision(MAX_DIGITS)
+        if count:
+            self.scheme = replace(scheme, digits=self._digits())
+
+    def __iter__(self) -> Iterator[Draw]:
+        taken: set[bytes] = set()
+        for index, number in enumerate(self.numbers):
+            draw = self._kept(index, number) or self._best(number, taken)
+            taken.add(draw.content)
+            self.notices += [f"{self.place(number).capitalize()}, {flaw}." for flaw in sorted(self._unusual(draw))]
+            yield draw
+
+    def place(self, number: int) -> str:
+        return f"in data set {number}" if number else "in this draw"
+
+    def _kept(self, index: int, number: int) -> Draw | None:
+        """A mended key must not change the data under students' hands."""
+        for attempt in range(ATTEMPTS if self.earlier else 0):
+            if self.supply.draw(number, attempt) == self.earlier[index]:
+                draw = self._examine(number, attempt)
+                return None if draw.fault else draw
+        self.earlier = []  # they come from another source
+        return None
+
+    def _best(self, number: int, taken: set[bytes]) -> Draw:
+        usable, fault = [], ""
+        for attempt in range(ATTEMPTS):
+            draw = self._examine(number, attempt)
+            if draw.fault or draw.content in taken:
+                fault = draw.fault or "it is the same as an earlier one"
+                continue
+            usable.append(draw)
+            if not self._unusual(draw):
+                break
+        if not usable:
+            raise AssignmentError(
+                f"None of {ATTEMPTS} draws can be used {self.place(number)}: {fault}. "
+                "Use more rows, a smaller model or fewer variants."
+            )
+        self.redrawn += attempt > 0
+        return min(usable, key=lambda draw: len(self._unusual(draw)))
+
+    def _unusual(self, draw: Draw) -> frozenset[str]:
+        return draw.flaws and draw.flaws - self.usual
+
+    @cached_property
+    def usual(self) -> set[str]:
+        """A flaw of every pilot draw is the assignment's, such as a mistake that equals the truth in theory."""
+        for place in self._pilot:
+            self._known[place] = self._examine(*place)
+        flaws = [set(draw.flaws) for draw in self._known.values() if not draw.fault]
+        return set.intersection(*flaws) if flaws else set()
+
+    @property
+    def _pilot(self) -> list[tuple[int, int]]:
+        count = len(self.numbers)
+        return [(self.numbers[i % count], i // count) for i in range(min(max(count // 5, PILOT), 2 * PILOT))]
+
+    def _digits(self) -> dict[str, int]:
+        """Those that all but the unluckiest pilot draw need. A draw that needs more is redrawn."""
+        needs = []
+        for place in self._pilot:
+            draw = self._drawn(*place)
+            if not self._fault(draw.scheme, Evaluator(draw.scheme.data)):
+                try:
+                    needs.append(survey_mistakes(draw.scheme, self.decisions).digits)
+                except KeyFault:
+                    continue
+        second = {name: sorted([0, 0, *(need.get(name, 0) for need in needs)])[-2] for name in self.scheme.names}
+        return {name: digits for name, digits in second.items() if digits}
+
+    def _drawn(self, number: int, attempt: int) -> Draw:
+        content = self.supply.draw(number, attempt)
+        return Draw(content, replace(self.scheme, data=parse_data(self.supply.name, content)))
+
+    def _fault(self, scheme: Scheme, evaluator: Evaluator) -> str:
+        found = shapes(scheme, self.decisions, evaluator)
+        changed = [name for name, shape in self.shapes.items() if found.get(name) != shape]
+        return f"`{changed[0]}` cannot estimate the same coefficients on it" if changed else ""
+
+    def _examine(self, number: int, attempt: int) -> Draw:
+        if known := self._known.get((number, attempt)):
+            return known
+        draw = self._drawn(number, attempt)
+        scheme, evaluator = draw.scheme, Evaluator(draw.scheme.data)
+        if fault := self._fault(scheme, evaluator):
+            return replace(draw, fault=fault)
+        try:
+            flaws = [*edges(scheme, self.decisions, evaluator)]
+            flaws += confusions(scheme, self.decisions, evaluator, self.precision)
+        except KeyFault as error:
+            return replace(draw, fault=str(error).rstrip("."))
+        return replace(draw, flaws=frozenset(flaws))

@@ -1,1 +1,0 @@
-"""From an assignment's sources to a verified handout and bundle."""

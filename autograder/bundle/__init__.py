@@ -1,0 +1,1 @@
+"""The format of `autograder.zip`, and of its variants."""

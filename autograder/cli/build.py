@@ -1,0 +1,65 @@
+"""The command that builds an assignment."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from .data_summary import DecimalOption, show_table
+from .messages import errors_as_messages
+
+commands = typer.Typer()
+
+
+@commands.command()
+def build(
+    assignment: Annotated[str, typer.Argument(help="A shipped assignment's name, or a folder.")],
+    out: Annotated[Path, typer.Option(help="The folder for the handout, the solution and autograder.zip.")],
+    data: Annotated[Path | None, typer.Option(help="A data file to use in place of the assignment's own.")] = None,
+    seed: Annotated[
+        int, typer.Option(help="Picks the simulator's draw, and seeds what a submission leaves unseeded.")
+    ] = 0,
+    practice: Annotated[bool, typer.Option("--practice", help="Show marks and hints on Gradescope at once.")] = False,
+    variants: Annotated[
+        int | None, typer.Option(min=1, max=1000, help="Draw this many data sets. A student's id picks one.")
+    ] = None,
+    decimal: DecimalOption = None,
+) -> None:
+    """Verify an assignment, and write what students and graders need."""
+    from ..authoring.solution_runner import warming_runner
+
+    mark = decimal and decimal.mark
+    with errors_as_messages(), warming_runner(assignment, out, variants or 0) as runner:
+        from ..authoring import build as steps
+
+        built = steps.build(
+            assignment,
+            out,
+            data=data,
+            seed=seed,
+            practice=practice,
+            variants=variants or 0,
+            decimal=mark,
+            show=show_table,
+            runner=runner,
+        )
+    scheme = built.scheme
+    typer.echo(f"Built {built.bundle.name}: {scheme.points(*scheme.names):g} points")
+    if written := scheme.points(*filter(scheme.is_written, scheme.names)):
+        typer.echo(f"  ({scheme.points(*scheme.names) - written:g} automatic, {written:g} for written answers)")
+    width = max(len(question.name) for question in scheme.questions) + 2
+    for question in scheme.questions:
+        typer.echo(f"  {question.name:<{width}}{scheme.points(*question.answers):>4g}  {', '.join(question.answers)}")
+    data_used = f"each of {variants} data sets" if variants else f"{len(scheme.data):,} rows"
+    typer.echo(
+        f"Verified on {data_used}: the solution earns every automatic point, the untouched handout\n"
+        f"earns none, and {built.mistakes} declared mistakes can be told from the truth."
+    )
+    if built.redrawn:
+        which = f"{built.redrawn} of them" if variants else "The data"
+        typer.echo(f"{which} had to be drawn again, for a choice on an edge, a hidden mistake or a lost coefficient.")
+    for notice in built.notices:
+        typer.secho(f"Notice: {notice}", fg="yellow")
+    typer.echo(
+        f"For students: {out / 'student.zip'}\nFor staff only: {out / 'autograder.zip'}, {out / 'solution.ipynb'}"
+    )

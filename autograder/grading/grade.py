@@ -1,0 +1,102 @@
+"""One student's result."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from ..marking.records import Mark, Outcome
+from ..marking.review import ReviewKind, ReviewReason
+from ..sandbox.jobs import Run
+
+TOTAL = "total"
+"""Stands for the whole submission, where an answer's name would."""
+
+
+@dataclass(frozen=True)
+class Grade:
+    student: str
+    possible: float
+    marks: tuple[Mark, ...] = ()
+    file: str = ""
+    run: Run | None = None
+    reasons: tuple[ReviewReason, ...] = ()
+    """Besides those of its marks and its run."""
+    failure: str | None = None
+    """Why there are no marks."""
+    our_fault: bool = False
+    typed_id: str = ""
+    """Where the assignment has variants, the id that chose this student's data, in lower case and without spaces."""
+    manual_points: Mapping[str, float] = field(default_factory=dict)
+    """The points that a person gave. Those for answers are in `marks` too."""
+    comments: Mapping[str, str] = field(default_factory=dict)
+    accepted: bool = False
+    """Whether a person has looked at the reasons for review, and lets the marks stand."""
+    late_share: float = 0
+
+    @property
+    def earned(self) -> float | None:
+        """The points so far. A submission that was not marked has none, which is not zero."""
+        return self.manual_points.get(TOTAL, None if self.failure else sum(mark.points or 0 for mark in self.marks))
+
+    @property
+    def penalty(self) -> float:
+        return min(self.earned or 0, self.late_share * self.possible)
+
+    @property
+    def total(self) -> float | None:
+        return None if self.earned is None else self.earned - self.penalty
+
+    @property
+    def pending(self) -> list[Mark]:
+        return [
+            mark for mark in self.marks if mark.points is None and mark.possible and TOTAL not in self.manual_points
+        ]
+
+    @property
+    def open_reasons(self) -> list[ReviewReason]:
+        """What a person has still to look at."""
+        found = [reason for reason in self.reasons if reason.kind is ReviewKind.MANUAL_MARK]
+        if self.earned is None:
+            return [ReviewReason(ReviewKind.WORK, self.failure or ""), *found]
+        found += [mark.review for mark in (self.pending if self.accepted else self.marks) if mark.review]
+        if not self.accepted:
+            ours = [accident for accident in (self.run.accidents if self.run else ()) if accident.maybe_ours][:3]
+            found += [
+                *self.reasons,
+                *(ReviewReason(ReviewKind.RUN, f"{a.place}: {a.cause}", place=a.place) for a in ours),
+            ]
+        return sorted({reason.text: reason for reason in found}.values(), key=lambda reason: reason.kind.value)
+
+    @property
+    def final(self) -> bool:
+        """True if the total may go to a gradebook. An open reason holds it back, unless it cannot change the total."""
+        lost = any(mark.points != mark.possible and mark.name not in self.manual_points for mark in self.marks)
+        held = any(lost or reason.kind in (ReviewKind.MANUAL_MARK, ReviewKind.HAND_IN) for reason in self.open_reasons)
+        return self.earned is not None and not (self.pending or held)
+
+    @property
+    def told_to_student(self) -> list[str]:
+        return [reason.text for reason in self.reasons if reason.kind is ReviewKind.WORK]
+
+    @property
+    def disputed(self) -> dict[str | None, str]:
+        """By answer, why its manual mark cannot be relied on."""
+        return {reason.answer: reason.text for reason in self.reasons if reason.kind is ReviewKind.MANUAL_MARK}
+
+    @property
+    def review_label(self) -> str:
+        """What its status starts with, if a person should look."""
+        if self.earned is None:
+            return "error" if self.our_fault else "unreadable"
+        return "key error" if any(m.outcome is Outcome.KEY_ERROR and m.points is None for m in self.marks) else "review"
+
+    @property
+    def status(self) -> str:
+        return status(self.review_label, [reason.text for reason in self.open_reasons], [m.name for m in self.pending])
+
+    def with_reasons(self, kind: ReviewKind, texts: Iterable[str]) -> "Grade":
+        return replace(self, reasons=(*self.reasons, *(ReviewReason(kind, text) for text in texts if text)))
+
+
+def status(label: str, reasons: Sequence[str], pending: Sequence[str]) -> str:
+    parts = [f"{label}: {' '.join(reasons)}"] * bool(reasons) + [f"pending: {', '.join(pending)}"] * bool(pending)
+    return "; ".join(parts) or "ok"

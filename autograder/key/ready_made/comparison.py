@@ -1,0 +1,84 @@
+"""Ready-made tables: the correlations of several columns, and a comparison of several fits."""
+
+import inspect
+from collections.abc import Mapping, Sequence
+from itertools import product
+
+import numpy as np
+import pandas as pd
+
+from ...errors import AssignmentError
+from ...models.fit import Fit
+from ..declare import table
+from ..graph import AnyOf, Change, Evaluator, KeyFault, Node, NotApplicable, Rule, Scenario
+from . import statistics as usual
+
+_STATISTICS = ("rss", "rse", "r_squared", "adj_r_squared", "f_statistic", "aic", "bic")
+_ADVICE = "Fit each model to all rows, with an intercept, and check which row and column each number stands in."
+
+
+def correlation_matrix(columns: Sequence[str], *, points: float = 1) -> Node:
+    def correlations(data: pd.DataFrame) -> pd.DataFrame:
+        """Select these columns, and call `.corr()` on them."""
+        return data[list(columns)].corr()
+
+    def covariances(data: pd.DataFrame) -> pd.DataFrame:
+        """Those are covariances, which depend on the units. Correlations lie between −1 and 1."""
+        return data[list(columns)].cov()
+
+    def rank_correlations(data: pd.DataFrame) -> pd.DataFrame:
+        """Those are correlations of ranks. A regression rests on the ordinary ones, Pearson's."""
+        return data[list(columns)].corr("spearman")
+
+    node = table(rows=columns, columns=columns, printed=2, points=points)(correlations)
+    node.mistake(covariances)
+    node.mistake(rank_correlations)
+    return node
+
+
+def comparison(fits: Mapping[str, Node], statistics: Sequence[str], *, points: float = 1) -> Node:
+    """A row for each of the `fits`, under its label, and a column for each of the `statistics`.
+
+    The usual mistakes are made alike in every row.
+    """
+    if unknown := [name for name in statistics if name not in _STATISTICS]:
+        raise AssignmentError(f"A comparison has no `{unknown[0]}`. It can hold {', '.join(_STATISTICS)}.")
+    columns: list[Node] = [getattr(usual, name) for name in statistics]
+    scope = {f"fit_{number}": fit for number, fit in enumerate(fits.values())}
+
+    axes = pd.Index(list(fits)), pd.Index(statistics)
+
+    def rule(name: str, words: str, slip: Scenario) -> Rule:
+        def tables(*models: Fit) -> AnyOf | None:
+            found = [pd.DataFrame(np.array(rows), *axes) for rows in _tables(models, columns, slip)]
+            return AnyOf(*found) or None
+
+        tables.__name__ = name
+        parameters = [inspect.Parameter(fit, inspect.Parameter.POSITIONAL_ONLY) for fit in scope]
+        vars(tables)["__signature__"] = inspect.Signature(parameters)
+        return Rule(tables, scope, words)
+
+    truth = rule("comparison", _ADVICE, ())
+    node = table(rows=list(fits), columns=statistics, printed=3, points=points)(truth.function)
+    node.rule = truth
+    for owner in [*columns, usual.fit]:
+        node.mistakes += [Change(node, rule(slip.rule.name, slip.rule.words, (slip,))) for slip in owner.mistakes]
+    return node
+
+
+def _tables(models: Sequence[Fit], columns: list[Node], slip: Scenario) -> list[list[tuple[float, ...]]]:
+    """A column may follow any convention, but the same one in every row. A slip that no row can have gives none."""
+    evaluator, rows, slipped = Evaluator(pd.DataFrame()), [], not slip
+    for model in models:
+        scenario = (Change.to(usual.fit, model),)
+        try:
+            rows.append([_values(evaluator, column, scenario, slip) for column in columns])
+            slipped = True
+        except (NotApplicable, KeyFault):
+            rows.append([evaluator.values(column, scenario) for column in columns])
+    options = [list(zip(*cells, strict=False)) for cells in zip(*rows, strict=True)]
+    return [list(zip(*chosen, strict=True)) for chosen in product(*options)] if slipped else []
+
+
+def _values(evaluator: Evaluator, column: Node, scenario: Scenario, slip: Scenario) -> AnyOf:
+    return evaluator.values(column, scenario + tuple(change for change in slip if change.node in (column, usual.fit)))

@@ -1,0 +1,1 @@
+"""Formulas, design matrices and the reference fits, which agree with R. Nothing here knows about grading."""

@@ -1,0 +1,79 @@
+"""Gradescope's `results.json`. Every text is plain, so nothing that a student wrote is rendered."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from ..answers.as_text import shown
+from ..answers.public_checks import WELL_FORMED
+from ..grading.grade import Grade
+from ..marking.records import Mark, Outcome, Scheme
+
+OUR_FAULT = "Grading failed on our side, so this 0 is not your mark. Please tell the course staff."
+
+Test = dict[str, Any]
+
+
+def results_json(grade: Grade, scheme: Scheme, *, practice: bool, notices: Sequence[str] = ()) -> dict[str, Any]:
+    """`notices` are for the staff. A test that waits for publishing also keeps the total from students."""
+    if grade.failure:
+        output = OUR_FAULT if grade.our_fault else f"Your submission could not be graded. {grade.failure}"
+        tests = []
+    else:
+        output = f"Graded {grade.file}. " + ("" if practice else "Marks and hints appear when grades are published.")
+        later = "visible" if practice else "after_published"
+        tests = [*_while_running(grade), *_public_checks(grade, scheme)]
+        tests += [_answer(mark, scheme, later) for mark in grade.marks]
+    if lines := [*(reason.text for reason in grade.open_reasons), *notices, *_rubrics(grade, scheme)]:
+        tests.append(_test("For the staff", "\n\n".join(lines), "hidden"))
+    return {
+        "score": round(grade.total or 0, 4),
+        "output": output.strip(),
+        "output_format": "text",
+        "test_output_format": "text",
+        "test_name_format": "text",
+        "stdout_visibility": "hidden",
+        "extra_data": {"status": grade.status},
+        "tests": tests,
+    }
+
+
+def _test(name: str, output: str, visibility: str, passed: bool | None = None, **fields: float) -> Test:
+    status = {} if passed is None else {"status": "passed" if passed else "failed"}
+    return {"name": name, "output": output, "visibility": visibility, **status, **fields}
+
+
+def _while_running(grade: Grade) -> Iterator[Test]:
+    assert grade.run
+    lines = [f"{a.place}: {a.cause}\n    {a.line}".strip() for a in grade.run.accidents]
+    if lines := [*lines, *grade.told_to_student, *grade.run.notes]:
+        yield _test("When your code ran", "\n\n".join(lines), "visible", not grade.run.accidents)
+
+
+def _public_checks(grade: Grade, scheme: Scheme) -> Iterator[Test]:
+    assert grade.run
+    for question in scheme.questions:
+        found = scheme.public_problems(question, grade.run.final, grade.run.checks)
+        text = "\n".join(found) or WELL_FORMED
+        yield _test(f"Public check: {question.title}", text, "visible", not found)
+
+
+def _answer(mark: Mark, scheme: Scheme, visibility: str) -> Test:
+    if scheme.is_written(mark.name):  # its points belong to a manually graded question
+        text = shown(mark.value) if mark.outcome is Outcome.WRITTEN else mark.message
+        return _test(f"{mark.name} (written, {mark.possible:g} points by hand)", text, "visible")
+    text = (
+        mark.message
+        if mark.outcome is Outcome.MISSING
+        else f"{mark.message}\n\nYour answer: {shown(mark.value)[:2000]}"
+    )
+    if mark.points is None:
+        return _test(mark.name, text, visibility, max_score=mark.possible)
+    passed = mark.points == mark.possible and mark.outcome in (Outcome.CORRECT, Outcome.FOLLOW_THROUGH)
+    return _test(mark.name, text, visibility, passed, score=round(mark.points, 4), max_score=mark.possible)
+
+
+def _rubrics(grade: Grade, scheme: Scheme) -> Iterator[str]:
+    for mark in grade.marks:
+        rule = scheme.key.answers[mark.name].rule
+        if mark.outcome in (Outcome.WRITTEN, Outcome.NEEDS_PERSON) and rule and rule.words:
+            yield f"Rubric for {mark.name}: {rule.words}"

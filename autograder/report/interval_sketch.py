@@ -1,0 +1,59 @@
+"""Sketch a student's intervals against the right ones.
+
+The sketch has no scale. With one, the right ends could be worked out from the student's own.
+"""
+
+import math
+from collections import defaultdict
+from typing import NamedTuple
+
+from ..answers.values import Frame
+from ..marking.records import Mark
+
+LOWER, UPPER, STEP = 35, 65, 8
+"""Where the right interval is drawn, and how far from it an end that is off, in percent."""
+
+_VERDICTS = {
+    (0, 0): "right",
+    (1, -1): "too narrow",
+    (-1, 1): "too wide",
+    (1, 1): "too high",
+    (-1, -1): "too low",
+    (1, 0): "starts too high",
+    (-1, 0): "starts too low",
+    (0, 1): "ends too high",
+    (0, -1): "ends too low",
+}
+
+
+class Sketch(NamedTuple):
+    start: int
+    end: int
+    verdict: str
+
+
+def compared(mark: Mark) -> dict[Sketch, list[str]]:
+    """Each way in which the answer's intervals lie, with their labels. Empty if none is off, or it has none."""
+    found = defaultdict(list)
+    match mark.aligned, mark.expected:
+        case Frame(labels, ["lower", "upper"], own), Frame(_, [_, _], right):
+            for label, ends, right_ends in zip(labels, own, right, strict=False):
+                if all(isinstance(end, int | float) and math.isfinite(end) for end in (*ends, *right_ends)):
+                    found[_sketch(*ends, *right_ends)].append(label)
+    return dict(found) if any(sketch.verdict != "right" for sketch in found) else {}
+
+
+def _sketch(start: float, end: float, lower: float, upper: float) -> Sketch:
+    start, end = sorted((start, end))
+    left, right = _side(start, lower), _side(end, upper)
+    if end < lower and right:
+        return Sketch(2, LOWER - 3, "wholly below")
+    if start > upper and left:
+        return Sketch(UPPER + 3, 98, "wholly above")
+    return Sketch(LOWER + STEP * left, UPPER + STEP * right, _VERDICTS[left, right])
+
+
+def _side(own: float, right: float) -> int:
+    if math.isclose(own, right, rel_tol=1e-6) or any(own == float(f"{right:.{digits}g}") for digits in range(3, 7)):
+        return 0
+    return 1 if own > right else -1

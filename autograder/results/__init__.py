@@ -1,0 +1,1 @@
+"""A class's results folder: its stored runs, its grades and the manual marks."""

@@ -1,0 +1,1 @@
+"""One package for each language: read a submission's cells, run them, and capture the values."""

@@ -1,0 +1,1 @@
+"""Run Python notebooks and scripts as Jupyter does."""

@@ -1,0 +1,93 @@
+"""Run a job to its end, replaying it without any cell that kills it."""
+
+import errno
+import os
+import pickle
+import shutil
+import sys
+import tempfile
+import threading
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import Self
+
+from ..errors import SandboxError
+from . import channel
+from .confinement import Confinement
+from .jobs import MB, Accident, Job, Limits, Run
+from .launch import Launcher, WarmLauncher
+from .replay import Replay
+from .scratch import fill, hand_over, remove_folder
+from .watch import Stop, watch
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Runner:
+    """Runs up to `slots` jobs at once, from as many threads. Nothing starts until the first job comes."""
+
+    def __init__(
+        self, slots: int, limits: Limits, confinement: Confinement, hidden: Sequence[Path] = (), many: bool = True
+    ) -> None:
+        """Unless there will be `many` jobs, each loads its own libraries, which is quicker than loading all."""
+        self.many = many
+        self.slots, self.limits, self.confinement, self.hidden = slots, limits, confinement, hidden
+        self._launcher: Launcher | None = None
+        self._lock = threading.Lock()
+        self._closed = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        with self._lock:
+            closed, self._closed = self._closed, True
+            if self._launcher and not closed:
+                self._launcher.close()
+
+    def run(self, job: Job) -> Run:
+        replay = Replay(job, self.limits)
+        while isinstance(outcome := self._attempt(job, replay.skipped, replay.deadline), Stop):
+            replay.after(outcome)
+        errors = [(error[0], Accident(job.cells[error[0]].place, *error[1:])) for error in outcome.errors]
+        accidents = tuple(
+            accident for _, accident in sorted(replay.lost + replay.lost_calls + errors, key=lambda pair: pair[0])
+        )
+        return Run(outcome.final, outcome.checks, accidents, tuple(outcome.notes))
+
+    def launcher(self) -> Launcher:
+        with self._lock:
+            if self._closed:
+                raise SandboxError("Grading was stopped.")
+            if self._launcher is None:
+                forks = sys.platform == "linux"  # macOS cannot fork safely once its system libraries are in use
+                self._launcher = (
+                    WarmLauncher(self.slots, self.limits, self.confinement, self.hidden, self.many)
+                    if forks
+                    else Launcher(self.slots)
+                )
+            return self._launcher
+
+    def _attempt(self, job: Job, skipped: dict[int, str], deadline: float) -> channel.Report | Stop:
+        launcher = self.launcher()
+        folder = Path(tempfile.mkdtemp(dir=launcher.root))
+        try:
+            fill(folder / "work", job.files)
+            if self.confinement.user:
+                hand_over(folder / "work", self.confinement.user)
+            (folder / "job.pickle").write_bytes(pickle.dumps((replace(job, files={}), skipped)))
+            with closing(channel.Receiver(folder / "channel")) as receiver:
+                with launcher.start(folder) as child:
+                    stop = watch(child, receiver, folder / "work", job, self.limits, deadline)
+                result = receiver.report(job.names, job.questions, len(job.cells))
+            if (result is None or result.errors) and shutil.disk_usage(folder).free < MB:  # not the student's doing
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(launcher.root.parent))
+            if result is None and stop.step == channel.STARTING and not stop.killed:
+                raise launcher.failure()
+            return stop if result is None else result
+        finally:
+            remove_folder(folder)

@@ -1,0 +1,1 @@
+"""Read and write CSV and Excel files as people save them."""

@@ -1,0 +1,1 @@
+"""From one student's files, folders and zips to the cells that are run. Nothing here runs them."""

@@ -1,0 +1,125 @@
+"""Choose, among one student's files, the one that is their work."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from ..bundle.format import Bundle
+from ..bundle.my_data import ARCHIVE
+from ..bundle.variants import ID, MODULE
+from ..errors import SubmissionError
+from ..runtimes.python.cells import is_code, read_cells
+from ..sandbox.jobs import Cell
+from .file_tree import Entry, walk
+
+STUB = re.compile(
+    r"""^(?:def\ (?=\w+\()|(?=\w+\ *=)) (\w+)
+    (?: \ *=\ *(?:\.\.\.|r?"{3}\s*\.\.\.\s*"{3})
+      | \([^\n]*:\n (?:\ +"{3}[^"]*"{3}\n)? \ +\.\.\. (?![^\n]*\n\s*?^[ \t]+\S)
+    ) \ *(?:\#.*)?$""",
+    re.MULTILINE | re.VERBOSE,
+)
+"""A handout's place for an answer: `name = ...`, or a function whose body is `...` and nothing else."""
+
+_KINDS = {
+    ".pdf": "a PDF",
+    ".r": "an R script",
+    ".rmd": "an R Markdown file",
+    ".html": "a web page",
+    ".docx": "a Word document",
+    ".rar": "a RAR archive",
+    ".7z": "a 7-Zip archive",
+}
+
+
+@dataclass(frozen=True)
+class Work:
+    file: str
+    cells: tuple[Cell, ...]
+    beside: Mapping[str, bytes]
+    doubts: tuple[str, ...]
+    """What the staff should know about this choice."""
+
+
+def choose_work(entry: Entry, bundle: Bundle) -> Work:
+    ours = (MODULE, PurePosixPath(ARCHIVE).name) if bundle.variants else ()
+    files = {path: file for path, file in walk(entry).items() if path.name not in ours}
+    programs: dict[PurePosixPath, tuple[Cell, ...]] = {}
+    failures = []
+    for path, file in files.items():
+        if is_code(path.name) and not _is_public_check(path, files):
+            try:
+                programs[path] = read_cells(path.name, file.read())
+            except SubmissionError as error:
+                failures.append(error)
+    answered = {path: answers_in(cells, bundle) for path, cells in programs.items()}
+    if failures and not any(answered.values()):
+        raise failures[0]
+    if not programs:
+        found = [f"{path.name} is {_KINDS.get(path.suffix.lower(), 'neither')}" for path in list(files)[:3]]
+        raise SubmissionError(f"No notebook or Python script was handed in: {', '.join(found) or 'it is empty'}.")
+    helpers = {
+        module for path, cells in programs.items() if answered[path] for module in imports_of(cells) - {path.stem}
+    }
+    mains = [path for path in programs if not (path.suffix == ".py" and path.stem in helpers)] or list(programs)
+    chosen = max(mains, key=lambda p: (answered[p], ".ipynb" in p.name.lower(), p.stem == bundle.name, -len(p.parts)))
+
+    doubts = [str(error) for error in failures[:3]]
+    copies = [path for path in mains if path.stem == chosen.stem and programs[path] == programs[chosen]]
+    if rivals := [str(path) for path in mains if answered[path] and path not in copies]:
+        others = ", ".join(rivals[:3]) + f" and {len(rivals) - 3} more" * (len(rivals) > 3)
+        doubts.append(f"{chosen} was marked, and not {others}, with answers too. Is all of it one student's?")
+    if not any(answered.values()):
+        untouched = any(name in bundle.names for cell in programs[chosen] for name in STUB.findall(cell.source))
+        doubts.append("It is the untouched handout." if untouched else "It has none of this assignment's variables.")
+    elif (data := _other_data(programs[chosen], bundle)) and answered[chosen] < len(bundle.names) / 2:
+        doubts.append(f"It reads {data} and has few of this assignment's variables: is it another assignment's?")
+    cells = tuple(_with_harmless_stubs(cell, bundle) for cell in programs[chosen])
+    return Work(str(chosen), cells, _beside(chosen, files), tuple(doubts))
+
+
+def _with_harmless_stubs(cell: Cell, bundle: Bundle) -> Cell:
+    """A student who answers in a cell of their own, above the stub, may never have run the stub."""
+
+    names = (*bundle.names, ID) if bundle.variants else bundle.names
+
+    def keep(stub: re.Match[str]) -> str:
+        return f'{stub[1]} = globals().get("{stub[1]}", ...)' if stub[1] in names else stub[0]
+
+    return Cell(cell.place, STUB.sub(keep, cell.source))
+
+
+def answers_in(cells: tuple[Cell, ...], bundle: Bundle) -> int:
+    """How many of the assignment's variables the code mentions, apart from the handout's stubs."""
+    code = re.sub("#.*", "", STUB.sub("", "\n".join(cell.source for cell in cells)))
+    return len(set(re.findall(r"(?<![\w.])\w+", code)).intersection(bundle.names))
+
+
+def imports_of(cells: tuple[Cell, ...]) -> set[str]:
+    statements = (
+        m for cell in cells for m in re.findall(r"(?m)^[ \t]*(?:from (\w+)|import ([^#;\n]+)|%run (.+))", cell.source)
+    )
+    return {word for groups in statements for word in re.findall(r"\w+", " ".join(groups))}
+
+
+def _is_public_check(path: PurePosixPath, files: Mapping[PurePosixPath, Entry]) -> bool:
+    """The handout's `tests` folder names every variable, and is nobody's work."""
+    return path.suffix == ".py" and "tests" in path.parts[:-1] and len(files) > 1
+
+
+def _other_data(cells: tuple[Cell, ...], bundle: Bundle) -> str | None:
+    named = [name for cell in cells for name in re.findall(r"\b\w{1,80}\.(?:rds|csv)\b", cell.source)]
+    return named[0] if named and bundle.data_name not in named else None
+
+
+def _beside(chosen: PurePosixPath, files: Mapping[PurePosixPath, Entry]) -> dict[str, bytes]:
+    """The student's other files."""
+    beside = {}
+    for path, file in files.items():
+        usable = all(len(part.encode()) < 250 and ":" not in part for part in path.parts) and len(str(path)) < 1000
+        if path != chosen and path.is_relative_to(chosen.parent) and usable:
+            with suppress(SubmissionError):
+                beside[str(path.relative_to(chosen.parent))] = file.read()
+    return beside
