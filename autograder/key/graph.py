@@ -8,7 +8,7 @@ convention or a mistake replaces a node's rule by another one.
 import inspect
 import re
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -53,10 +53,10 @@ class KeyFault(AssignmentError):
 
 @dataclass(frozen=True, eq=False)
 class Rule:
-    """A function, and the namespace in which its parameters name other nodes."""
+    """A function and its inputs: a list of nodes, or a namespace in which its parameters name them."""
 
     function: Callable[..., Any]
-    scope: Mapping[str, Any]
+    scope: Mapping[str, Any] | Sequence["Node"]
     doc: str | None = None
     """In place of the function's docstring."""
 
@@ -82,16 +82,23 @@ class Rule:
         found = _FORMULA.search(self.doc or self.function.__doc__ or "")
         return " ".join(found[1].split()) if found else ""
 
+    @property
+    def place(self) -> str:
+        """Where the key defines it. A ready-made rule has no line there."""
+        code = inspect.unwrap(self.function).__code__
+        return f"{KEY_FILE}, line {code.co_firstlineno}" if code.co_filename == KEY_FILE else KEY_FILE
+
     @cached_property
     def inputs(self) -> tuple["Node", ...]:
-        return tuple(map(self._resolve, inspect.signature(self.function).parameters))
+        if isinstance(self.scope, Sequence):
+            return tuple(self.scope)
+        return tuple(self._resolve(name, self.scope) for name in inspect.signature(self.function).parameters)
 
-    def _resolve(self, name: str) -> "Node":
-        node = DATA if name == "data" else self.scope.get(name)
+    def _resolve(self, name: str, scope: Mapping[str, Any]) -> "Node":
+        node = DATA if name == "data" else scope.get(name)
         if not isinstance(node, Node):
-            line = inspect.unwrap(self.function).__code__.co_firstlineno
             raise AssignmentError(
-                f"{KEY_FILE}, line {line}: `{self.name}` takes `{name}`, "
+                f"{self.place}: `{self.name}` takes `{name}`, "
                 "which is neither `data` nor an answer or a given of this key."
             )
         return node
@@ -108,11 +115,11 @@ class Node:
     conventions: list["Change"] = field(default_factory=list)
     mistakes: list["Change"] = field(default_factory=list)
     signature: "Signature | None" = None
-    """Where the student hands in a function that returns the value."""
+    """Set if the student hands in a function that returns the value."""
     whole: "Node | None" = None
     """The table that this is one row of, whose mistakes count as its own."""
     known: "Known" = field(default_factory=dict)
-    """Its values, if it does not depend on the data. They serve every variant."""
+    """Cached values of a node that does not depend on the data. All variants share them."""
 
     def advise(self, text: str) -> "Node":
         """Replace what a ready-made answer tells a student with a wrong value."""
@@ -158,11 +165,15 @@ class Node:
 
     @cached_property
     def declared_mistakes(self) -> set["Change"]:
-        """Its own, and those of all that it depends on."""
+        """Its own mistakes, and those of every node that it depends on."""
         return {mistake for node in self.lineage for mistake in node.mistakes}
 
     def __repr__(self) -> str:
         return f"<{self.name}>"
+
+
+def constant(name: str, value: Any) -> Node:
+    return value if isinstance(value, Node) else Node(name, Rule(lambda: value, ()))
 
 
 @dataclass(frozen=True, eq=False)
@@ -172,11 +183,11 @@ class Change:
     node: Node
     rule: Rule
     lasting: bool = True
-    """Whether it is the key's own, and so the same for every student."""
+    """True if the key declares this change. Its results can then be cached for the class."""
 
     @classmethod
     def to(cls, node: Node, value: Any) -> "Change":
-        return cls(node, Rule(lambda: value, {}), lasting=False)
+        return cls(node, Rule(lambda: value, ()), lasting=False)
 
 
 Scenario = tuple[Change, ...]
@@ -194,9 +205,9 @@ class Evaluator:
         self.data = data
         self.own: Known = {}
         self.shared = self.own if shared is None else shared
-        """The values that no student has a hand in, which serve the whole class."""
+        """Cached values that depend on no student's answer. The whole class shares them."""
         self.changes: dict[Any, Change] = {}
-        """Changes made while marking, such as a recoding, so that making one again finds the values known."""
+        """Changes made while marking, such as a recoding. Reusing one finds its cached values."""
 
     def value(self, node: Node, scenario: Scenario) -> Any:
         return self.values(node, scenario)[0]
@@ -223,14 +234,13 @@ class Evaluator:
         if rule is None:
             raise NotApplicable
         rest = tuple(other for other in scenario if other is not change)
-        # Each value of a given leads to a value here. Of an answer's, the student has picked one.
+        # Try each alternative value of a given. An answer has just one, the student's or the key's first.
         options = [[self.value(p, rest)] if p.kind else self.values(p, rest) for p in rule.inputs]
         results = [_call(rule, arguments) for arguments in islice(product(*options), MAX_ALTERNATIVES)]
-        values = [
-            v for result in results if result is not None for v in (result if isinstance(result, AnyOf) else [result])
-        ]
+        values = [v for found in results if found is not None for v in (found if isinstance(found, AnyOf) else [found])]
         if not values:
-            raise NotApplicable if change else KeyFault(f"{KEY_FILE}: `{rule.name}` returns nothing.")
+            fault = f"{rule.place}: `{rule.name}` returns nothing. End it with `return` and the right value."
+            raise NotApplicable if change else KeyFault(fault)
         return AnyOf(*values)
 
 

@@ -1,7 +1,7 @@
 """Ready-made tables: the correlations of several columns, and a comparison of several fits."""
 
-import inspect
 from collections.abc import Mapping, Sequence
+from functools import partial, wraps
 from itertools import product
 
 import numpy as np
@@ -11,10 +11,9 @@ from ...errors import AssignmentError
 from ...models.fit import Fit
 from ..declare import table
 from ..graph import AnyOf, Change, Evaluator, KeyFault, Node, NotApplicable, Rule, Scenario
-from . import statistics as usual
+from .statistics import STATISTICS
 
 _STATISTICS = ("rss", "rse", "r_squared", "adj_r_squared", "f_statistic", "aic", "bic")
-_ADVICE = "Fit each model to all rows, with an intercept, and check which row and column each number stands in."
 
 
 def correlation_matrix(columns: Sequence[str], *, points: float = 1) -> Node:
@@ -43,42 +42,32 @@ def comparison(fits: Mapping[str, Node], statistics: Sequence[str], *, points: f
     """
     if unknown := [name for name in statistics if name not in _STATISTICS]:
         raise AssignmentError(f"A comparison has no `{unknown[0]}`. It can hold {', '.join(_STATISTICS)}.")
-    columns: list[Node] = [getattr(usual, name) for name in statistics]
-    scope = {f"fit_{number}": fit for number, fit in enumerate(fits.values())}
-
+    nodes = STATISTICS.make()  # its `fit` stands for each row's fit in turn
+    fit, columns = nodes["fit"], [nodes[name] for name in statistics]
     axes = pd.Index(list(fits)), pd.Index(statistics)
 
-    def rule(name: str, words: str, slip: Scenario) -> Rule:
-        def tables(*models: Fit) -> AnyOf | None:
-            found = [pd.DataFrame(np.array(rows), *axes) for rows in _tables(models, columns, slip)]
-            return AnyOf(*found) or None
+    def comparison(*models: Fit, slip: Scenario = ()) -> AnyOf | None:
+        """Fit each model to all rows, with an intercept, and check which row and column each number stands in."""
+        return AnyOf(*(pd.DataFrame(np.array(rows), *axes) for rows in _tables(fit, models, columns, slip))) or None
 
-        tables.__name__ = name
-        parameters = [inspect.Parameter(fit, inspect.Parameter.POSITIONAL_ONLY) for fit in scope]
-        vars(tables)["__signature__"] = inspect.Signature(parameters)
-        return Rule(tables, scope, words)
-
-    truth = rule("comparison", _ADVICE, ())
-    node = table(rows=list(fits), columns=statistics, printed=3, points=points)(truth.function)
-    node.rule = truth
-    for owner in [*columns, usual.fit]:
-        node.mistakes += [Change(node, rule(slip.rule.name, slip.rule.words, (slip,))) for slip in owner.mistakes]
+    node = table(rows=list(fits), columns=statistics, printed=3, points=points)(comparison)
+    node.rule = Rule(comparison, list(fits.values()))
+    for slip in (slip for owner in [*columns, fit] for slip in owner.mistakes):
+        mistaken = wraps(slip.rule.function)(partial(comparison, slip=(slip,)))
+        node.mistakes.append(Change(node, Rule(mistaken, node.rule.scope)))
     return node
 
 
-def _tables(models: Sequence[Fit], columns: list[Node], slip: Scenario) -> list[list[tuple[float, ...]]]:
+def _tables(fit: Node, models: Sequence[Fit], columns: list[Node], slip: Scenario) -> list[list[tuple[float, ...]]]:
     """A column may follow any convention, but the same one in every row. A slip that no row can have gives none."""
     evaluator, rows, slipped = Evaluator(pd.DataFrame()), [], not slip
     for model in models:
-        scenario = (Change.to(usual.fit, model),)
+        scenario = (Change.to(fit, model),)
         try:
-            rows.append([_values(evaluator, column, scenario, slip) for column in columns])
+            own = [tuple(change for change in slip if change.node in (column, fit)) for column in columns]
+            rows.append([evaluator.values(column, scenario + mine) for column, mine in zip(columns, own, strict=True)])
             slipped = True
         except (NotApplicable, KeyFault):
             rows.append([evaluator.values(column, scenario) for column in columns])
     options = [list(zip(*cells, strict=False)) for cells in zip(*rows, strict=True)]
     return [list(zip(*chosen, strict=True)) for chosen in product(*options)] if slipped else []
-
-
-def _values(evaluator: Evaluator, column: Node, scenario: Scenario, slip: Scenario) -> AnyOf:
-    return evaluator.values(column, scenario + tuple(change for change in slip if change.node in (column, usual.fit)))

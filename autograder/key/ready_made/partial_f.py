@@ -3,15 +3,14 @@
 from ...models import fit as reference
 from ...models.fit import Fit
 from ...models.formulas.terms import term_name
-from ..declare import given
-from ..graph import AnyOf, Node
-from .other_fits import fit as fit
+from ..graph import AnyOf
+from .recipes import Recipes
 from .statistics import lower_tail
 
-term = Node("term")
+PARTIAL_F = Recipes()
 
 
-@given
+@PARTIAL_F.add
 def smaller(fit: Fit, term: str) -> Fit:
     dropped = [known for known in fit.design.formula.terms if term_name(known) == term]
     if not dropped:
@@ -19,7 +18,7 @@ def smaller(fit: Fit, term: str) -> Fit:
     return fit.without(dropped)
 
 
-@given
+@PARTIAL_F.add
 def partial_f(fit: Fit, smaller: Fit) -> float:
     r"""Fit the model with and without the term. Divide the rise in RSS by q, the number of coefficients dropped, and
     then by the larger model's RSS / (n − k).
@@ -48,7 +47,7 @@ def term_alone(fit: Fit, smaller: Fit) -> AnyOf:
     return AnyOf(alone.f_statistic, fit.partial_f(fit.with_columns([()]), alone).f)
 
 
-@given
+@PARTIAL_F.add
 def f_p_value(partial_f: float, fit: Fit, smaller: Fit) -> float:
     """The p-value is the upper tail beyond your F, on q and n − k degrees of freedom: `stats.f.sf(F, q, n - k)`."""
     return reference.f_p_value(partial_f, fit.rank - smaller.rank, fit.df_residual)

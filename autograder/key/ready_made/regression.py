@@ -1,9 +1,7 @@
 """A fit that comes with the standard regression answers, so that a key asks for each in one line."""
 
-from collections import ChainMap
 from collections.abc import Callable, Mapping
 from functools import wraps
-from types import ModuleType
 from typing import Any
 
 import pandas as pd
@@ -15,13 +13,13 @@ from ...errors import AssignmentError
 from ...models.fit import Fit
 from ...models.formulas.design import INTERCEPT
 from ..arrays import Interval, Vector
-from ..graph import Change, Node, Rule
+from ..graph import Node, Rule, constant
 from ..kinds import Kind, Number
 from ..plots import Plot
 from ..precision import P_SLACK
 from ..tables import Quantity, TermTable
-from . import partial_f as usual_tests
-from . import statistics as usual
+from .partial_f import PARTIAL_F
+from .statistics import INTERVALS, STATISTICS
 
 _HEADINGS = {"se": r"se|bse|std.*|standard.*", "t": r"t|t[ _.-]?(?:val|stat).*", "p": r"p|p[ _.-]?val.*|pr?\(?>.*"}
 
@@ -40,11 +38,10 @@ class Regression(Node):
             return fit
 
         super().__init__(function.__name__, Rule(checked, function.__globals__))
-        self._nodes = _copies(usual, fit=self)
-        self._tests: dict[str, dict[str, Node]] = {}
+        self._nodes = STATISTICS.make(fit=self)
+        self._tests: dict[str, Mapping[str, Node]] = {}
         self._tables: dict[str, Node] = {}
-        """Those that are asked for row by row."""
-        _copy(usual.fit, self, self._nodes)
+        """The tables that are asked for row by row."""
 
     def beta(self, term: str | None = None, *, points: float = 1) -> Node:
         """With a `term`, here and below, the answer is that term's row alone."""
@@ -66,9 +63,7 @@ class Regression(Node):
         """The `level` may be a given, such as one that reads it from a case."""
         if not (isinstance(level, Node) or 0 < level < 1):
             raise AssignmentError(f"The level is a probability, such as 0.95, not {level}.")
-        node = Node("conf_int")
-        given = level if isinstance(level, Node) else Node("level", Rule(lambda: level, {}))
-        _copy(usual.conf_int, node, ChainMap({"level": given}, self._nodes))
+        node = INTERVALS.make(self._nodes, level=constant("level", level))["conf_int"]
         if term:
             return _row_of(node, term, Interval(VectorForm(2)), points)
         node.kind, node.points = TermTable("interval", TableForm(width=2), self), points
@@ -125,13 +120,12 @@ class Regression(Node):
         row = _row_of(self._tables.setdefault(name, table), term, kind, points)
         assert row.rule
         if (name, term) == ("coef", INTERCEPT):
-            row.rule = Rule(_intercept, {"fit": self, "table": table}, row.rule.doc)
-        merge = Rule(lambda table, value: _with_row(table, term, value), {"table": table, "value": row})
-        self._nodes[name] = Node(name, merge)
+            row.rule = Rule(_intercept, [self, table], row.rule.doc)
+        self._nodes[name] = Node(name, Rule(lambda table, value: _with_row(table, term, value), [table, row]))
         return row
 
-    def _test(self, term: str) -> dict[str, Node]:
-        return self._tests.setdefault(term, _copies(usual_tests, fit=self, term=Node("term", Rule(lambda: term, {}))))
+    def _test(self, term: str) -> Mapping[str, Node]:
+        return self._tests.setdefault(term, PARTIAL_F.make(fit=self, term=constant("term", term)))
 
     def _ask(self, name: str, kind: Kind, points: float, nodes: Mapping[str, Node] | None = None) -> Node:
         node = (nodes or self._nodes)[name]
@@ -142,8 +136,7 @@ class Regression(Node):
 
 
 def _row_of(whole: Node, term: str, kind: Kind, points: float) -> Node:
-    assert whole.rule
-    rule = Rule(lambda table: table.loc[term], {"table": whole}, whole.rule.function.__doc__)
+    rule = Rule(lambda table: table.loc[term], [whole], whole.rule.function.__doc__ if whole.rule else None)
     return Node("", rule, kind, points, whole=whole)
 
 
@@ -157,19 +150,3 @@ def _intercept(fit: Fit, table: pd.Series) -> float:
         return table[INTERCEPT]
     means = pd.Series(fit.design.matrix.mean(axis=0), fit.design.names)
     return fit.design.response.mean() - (table * means).drop(INTERCEPT).sum()
-
-
-def _copies(module: ModuleType, **given: Node) -> dict[str, Node]:
-    templates = {name: node for name, node in vars(module).items() if isinstance(node, Node) and name not in given}
-    nodes = {name: Node(name) for name in templates} | given
-    for name, template in templates.items():
-        _copy(template, nodes[name], nodes)
-    return nodes
-
-
-def _copy(template: Node, node: Node, nodes: Mapping[str, Node]) -> None:
-    scope = ChainMap({template.name: node}, nodes)  # type: ignore[arg-type]
-    if template.rule:
-        node.rule = Rule(template.rule.function, scope)
-    node.conventions += [Change(node, Rule(change.rule.function, scope)) for change in template.conventions]
-    node.mistakes += [Change(node, Rule(change.rule.function, scope)) for change in template.mistakes]

@@ -1,7 +1,6 @@
 """The standard regression answers and their usual mistakes, written as a key would write them.
 
-`Regression` gives each fit of a key its own copy of these nodes. The quantities are built from one
-another, as a student builds them by hand, so that one slip is charged once.
+The quantities are built from one another, as a student builds them by hand, so that one slip is charged once.
 """
 
 import math
@@ -13,15 +12,16 @@ from scipy import special
 from ...models import fit as reference
 from ...models.fit import Fit, intervals, t_p_value, t_quantile
 from ...models.formulas.design import INTERCEPT
-from ..declare import given
-from ..graph import AnyOf, Node
+from ..graph import AnyOf
 from ..plot_layers import Points
-from .other_fits import fit as fit
+from . import other_fits
+from .recipes import Recipes
 
-level = Node("level")
+STATISTICS = Recipes(fit=other_fits.fit)
+INTERVALS = Recipes()
 
 
-@given
+@STATISTICS.add
 def coef(fit: Fit) -> pd.Series:
     r"""The least-squares coefficients solve X'Xβ = X'y. Check that you fitted the model asked for, to all rows.
     $$\hat\beta = (X^\top X)^{-1} X^\top y$$"""
@@ -52,7 +52,7 @@ def sample_covariance_over_population_variance(fit: Fit) -> pd.Series | None:
     return wrong
 
 
-@given
+@STATISTICS.add
 def fitted(fit: Fit, coef: pd.Series) -> pd.Series:
     r"""A fitted value is the model's prediction for that row: the intercept, plus each regressor times its
     coefficient. $$\hat y = X \hat\beta$$"""
@@ -65,7 +65,7 @@ def intercept_not_added(fitted: pd.Series, coef: pd.Series) -> pd.Series | None:
     return fitted - coef[INTERCEPT] if INTERCEPT in coef else None
 
 
-@given
+@STATISTICS.add
 def residuals(fit: Fit, fitted: pd.Series) -> pd.Series:
     r"""A residual is the observed value minus the fitted one. $$e_i = y_i - \hat y_i$$"""
     return fit.residuals if fitted is fit.fitted else fit.design.response - fitted
@@ -77,7 +77,7 @@ def fitted_minus_observed(residuals: pd.Series) -> pd.Series:
     return -residuals
 
 
-@given
+@STATISTICS.add
 def residual_plot(fitted: pd.Series, residuals: pd.Series) -> Points:
     """Draw a point for each row, with its fitted value across and its residual up."""
     return Points(fitted, residuals, "the residuals against the fitted values")
@@ -97,7 +97,7 @@ def observed_for_residuals(fit: Fit, fitted: pd.Series) -> AnyOf:
     return AnyOf(Points(fitted, fit.design.response), Points(fit.design.response, fitted))
 
 
-@given
+@STATISTICS.add
 def rss(residuals: pd.Series) -> float:
     r"""RSS is the sum of the squared residuals, Σ(y − ŷ)².
     $$\text{RSS} = \sum_i (y_i - \hat y_i)^2$$"""
@@ -110,7 +110,7 @@ def explained_sum(rss: float, tss: float) -> float:
     return abs(tss - rss)
 
 
-@given
+@STATISTICS.add
 def tss(fit: Fit) -> float:
     r"""TSS is Σ(y − ȳ)², the RSS of a model with only an intercept. With no intercept it is Σy².
     $$\text{TSS} = \sum_i (y_i - \bar y)^2$$"""
@@ -129,7 +129,7 @@ def _regressors(fit: Fit) -> int | None:
     return count if count != fit.df_model else None
 
 
-@given
+@STATISTICS.add
 def rse(rss: float, fit: Fit) -> float:
     r"""RSE is √(RSS / (n − k)), where k counts every estimated coefficient, the intercept and each dummy too.
     $$\text{RSE} = \sqrt{\frac{\text{RSS}}{n - k}}$$"""
@@ -177,7 +177,7 @@ def no_root(rse: float) -> float:
     return rse**2
 
 
-@given
+@STATISTICS.add
 def r_squared(rss: float, tss: float) -> float:
     r"""R² is 1 − RSS/TSS, the share of the variation in y that the fit accounts for.
     $$R^2 = 1 - \frac{\text{RSS}}{\text{TSS}}$$"""
@@ -212,7 +212,7 @@ def unexplained_share(r_squared: float) -> float:
     return 1 - r_squared
 
 
-@given
+@STATISTICS.add
 def adj_r_squared(r_squared: float, fit: Fit) -> float:
     r"""Adjusted R² is 1 − (1 − R²)(n − 1)/(n − k), where k counts every coefficient.
     $$\bar R^2 = 1 - (1 - R^2) \frac{n - 1}{n - k}$$"""
@@ -231,7 +231,7 @@ def adjusted_percent(adj_r_squared: float) -> float:
     return 100 * adj_r_squared
 
 
-@given
+@STATISTICS.add
 def se(rse: float, fit: Fit) -> pd.Series:
     r"""The standard errors are RSE times the roots of the diagonal of (X'X)⁻¹.
     $$\text{SE}(\hat\beta_j) = \text{RSE} \sqrt{[(X^\top X)^{-1}]_{jj}}$$"""
@@ -244,14 +244,14 @@ def variance(se: pd.Series) -> pd.Series:
     return se**2
 
 
-@given
+@STATISTICS.add
 def t(coef: pd.Series, se: pd.Series) -> pd.Series:
     r"""Each t is the estimate divided by its standard error.
     $$t_j = \frac{\hat\beta_j}{\text{SE}(\hat\beta_j)}$$"""
     return coef / se
 
 
-@given
+@STATISTICS.add
 def p(t: pd.Series, fit: Fit) -> pd.Series:
     r"""Each p-value is the area in both tails beyond ±t, under the t distribution with n − k degrees of freedom.
     $$p_j = 2 P(T_{n-k} > |t_j|)$$"""
@@ -270,7 +270,7 @@ def normal_tails(t: pd.Series) -> pd.Series:
     return 2 * special.ndtr(-abs(t))
 
 
-@given
+@INTERVALS.add
 def conf_int(coef: pd.Series, se: pd.Series, fit: Fit, level: float) -> pd.DataFrame:
     r"""Each interval is the estimate ± t × SE, with the quantile of t on n − k degrees of freedom and the ordinary
     standard errors, not robust ones.
@@ -307,7 +307,7 @@ def wrong_level(coef: pd.Series, se: pd.Series, fit: Fit, level: float) -> AnyOf
     return AnyOf(*(intervals(coef, se, t_quantile((1 + other) / 2, fit.df_residual)) for other in others))
 
 
-@given
+@STATISTICS.add
 def f_statistic(r_squared: float, fit: Fit) -> float:
     r"""F is ((TSS − RSS) / (k − 1)) / (RSS / (n − k)), where k counts every coefficient.
     $$F = \frac{(\text{TSS} - \text{RSS}) / (k - 1)}{\text{RSS} / (n - k)}$$"""
@@ -338,7 +338,7 @@ def p_for_f(f_statistic: float, fit: Fit) -> float:
     return reference.f_p_value(f_statistic, fit.df_model, fit.df_residual)
 
 
-@given
+@STATISTICS.add
 def f_p_value(f_statistic: float, fit: Fit) -> float:
     """The p-value is the upper tail beyond F, on k − 1 and n − k degrees of freedom."""
     return reference.f_p_value(f_statistic, fit.df_model, fit.df_residual)
@@ -356,14 +356,14 @@ def _criterion(rss: float, fit: Fit, charge: float) -> AnyOf:
     return AnyOf(deviance + charge * (fit.rank + 1), deviance + charge * fit.rank)
 
 
-@given
+@STATISTICS.add
 def aic(rss: float, fit: Fit) -> AnyOf:
     r"""AIC is −2 log L + 2k, with the normal likelihood at the fit. You may count σ in k or not.
     $$\text{AIC} = -2 \log L + 2k$$"""
     return _criterion(rss, fit, 2)
 
 
-@given
+@STATISTICS.add
 def bic(rss: float, fit: Fit) -> AnyOf:
     r"""BIC is −2 log L + k log n, with the normal likelihood at the fit. You may count σ in k or not.
     $$\text{BIC} = -2 \log L + k \log n$$"""
