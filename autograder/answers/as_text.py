@@ -1,6 +1,7 @@
 """Show points and students' values as text."""
 
 import re
+from collections.abc import Sequence
 
 from .values import Calls, Figure, Frame, Other, Series, Value, describe
 
@@ -16,6 +17,10 @@ def points(value: float | None) -> str:
 def is_made(value: Value) -> bool:
     """Whether it is a function or a figure, which no text shows."""
     return isinstance(value, Calls | Figure)
+
+
+def listed(names: Sequence[str], most: int = 4) -> str:
+    return ", ".join(f"`{name[:60]}`" for name in names[:most]) + ", ..." * (len(names) > most)
 
 
 def shown(value: Value) -> str:

@@ -18,7 +18,8 @@ from ..errors import FormulaError
 from ..models.formulas.design import Column, Design, Values, column_term
 from ..models.formulas.terms import term_name
 from ..models.formulas.variables import Variable
-from .tables import Table
+from .as_text import listed
+from .tables import LabelledNumbers
 from .term_labels import MAX_MEANINGS, Labels
 
 MAX_BASELINES = 8
@@ -34,7 +35,7 @@ class Reading(NamedTuple):
     """Rows whose labels are the student's own, so that only their values can tell them apart."""
 
 
-def readings(table: Table, design: Design) -> Iterator[Reading]:
+def readings(table: LabelledNumbers, design: Design) -> Iterator[Reading]:
     """Every natural way to take the table as one for this model, the likeliest first."""
     seen: dict[frozenset[Column], bool] = {}
     for reading in _candidates(table, design):
@@ -57,7 +58,7 @@ def same_model(columns: Sequence[Column], design: Design) -> bool:
         return False
 
 
-def misfit(table: Table, design: Design) -> str:
+def explain_mismatch(table: LabelledNumbers, design: Design) -> str:
     """Say why the table has no reading."""
     count, needed = len(table.values), len(design.columns)
     labels = Labels(design)
@@ -83,23 +84,19 @@ def misfit(table: Table, design: Design) -> str:
         terms = {column_term(column) for column in found}
         absent = [term_name(term) for term in design.formula.terms if term not in terms]
         text = "does not match your formula." if count == needed else text
-        text += f" It has no row for {_listed(absent)}." if absent else ""
-        text += f" The formula has no {_listed(strangers)}." if strangers else ""
+        text += f" It has no row for {listed(absent)}." if absent else ""
+        text += f" The formula has no {listed(strangers)}." if strangers else ""
     return text + " Is it from the same model?"
 
 
-def _listed(names: list[str]) -> str:
-    return ", ".join(f"`{name[:60]}`" for name in names[:4]) + ", ..." * (len(names) > 4)
-
-
-def _candidates(table: Table, design: Design) -> Iterator[Reading]:
+def _candidates(table: LabelledNumbers, design: Design) -> Iterator[Reading]:
     labels = Labels(design)
     meanings = [labels.meanings(label) for label in table.labels or ()]
     own = [label for label, options in zip(table.labels or (), meanings, strict=True) if not options]
     positional = all(not options or options[0] == () for options in meanings)
     if positional and all(map(_POSITIONAL.fullmatch, own)):
         if table.borrowed:
-            yield from _candidates(Table(table.borrowed, table.values), design)
+            yield from _candidates(LabelledNumbers(table.borrowed, table.values), design)
         intercept = next((row for row, options in enumerate(meanings) if options), None)
         for layout in _layouts(design):
             if len(layout) == len(table.values) and (intercept is None or layout[intercept] == ()):

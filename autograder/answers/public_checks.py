@@ -7,7 +7,6 @@ from typing import Any
 import pandas as pd
 
 from ..errors import Malformed
-from . import grids, made  # noqa: F401 (`form_from_json` has to know their forms)
 from .capture import is_given
 from .data_file import read_data
 from .forms import Context, Form, form_from_json

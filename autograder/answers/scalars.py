@@ -2,7 +2,10 @@
 
 import math
 
+import numpy as np
+
 from ..errors import Malformed
+from ..models.formulas.rank import Floats
 from .values import Frame, Series, Value, describe
 
 
@@ -26,6 +29,11 @@ def as_number(value: Value) -> float | None:
         return float(value.replace("−", "-") if isinstance(value, str) else value)
     except ValueError:
         return None
+
+
+def as_numbers(items: list[Value]) -> Floats | None:
+    numbers = items if all(type(item) is float for item in items) else [as_number(item) for item in items]
+    return None if None in numbers else np.array(numbers, float)
 
 
 def read_text(value: Value, wanted: str) -> str:

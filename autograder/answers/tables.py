@@ -20,7 +20,7 @@ ESTIMATE = r"coef.*|estimate.*|beta.*|param.*|b"
 
 
 @dataclass(frozen=True)
-class Table:
+class LabelledNumbers:
     labels: tuple[str, ...] | None
     values: Floats
     """One row a term."""
@@ -55,7 +55,7 @@ class Grid:
         return Grid(list(map(str, columns[words[0]])), rest.columns, rest.cells)
 
 
-def read_table(value: Value, width: int, heading: str = ESTIMATE) -> Table:
+def read_table(value: Value, width: int, heading: str = ESTIMATE) -> LabelledNumbers:
     """`width` is 1 or, for intervals, 2. `heading` picks the one column out of a wider table."""
     wanted = "one number for each term" if width == 1 else "a lower and an upper limit for each term"
     grid = grid_of(value)
@@ -106,7 +106,7 @@ def _named(labels: list[str] | None) -> bool:
     return labels is not None and not all(label.isdigit() for label in labels)
 
 
-def _table(grid: Grid, width: int, heading: str) -> Table | None:
+def _table(grid: Grid, width: int, heading: str) -> LabelledNumbers | None:
     grid = grid.with_words_as_labels()
     if grid.width > width and grid.columns:
         headed = [i for i, name in enumerate(grid.columns) if re.fullmatch(heading, name, re.IGNORECASE)]
@@ -117,7 +117,7 @@ def _table(grid: Grid, width: int, heading: str) -> Table | None:
     numbers = [[as_number(cell) for cell in row] for row in grid.cells]
     if grid.width != width or any(None in row for row in numbers):
         return None
-    return Table(tuple(grid.rows or ()) if _named(grid.rows) else None, np.array(numbers, float))
+    return LabelledNumbers(tuple(grid.rows or ()) if _named(grid.rows) else None, np.array(numbers, float))
 
 
 def _is_word(cell: Value) -> bool:

@@ -1,4 +1,4 @@
-"""When two numbers are the same answer."""
+"""The rounding policy: when two numbers are the same answer, and how a student may round one that they copy."""
 
 import math
 from collections.abc import Iterable
@@ -7,6 +7,7 @@ from enum import IntEnum
 
 RELATIVE = 1e-6
 DIGITS = 3
+ZERO = 1e-9
 P_SLACK = 1e-15
 """What `2 * (1 - cdf)` loses."""
 HUGE = 1e10
@@ -14,6 +15,7 @@ HUGE = 1e10
 EPSILON = 2.2e-16
 LOOSEST = 2e-3
 ILL_CONDITIONED = 1e11
+COPYING = [("summary", 0), *(("digits", n) for n in (3, 4, 5)), *(("decimals", n) for n in (1, 2, 3, 4, 6))]
 
 
 class Match(IntEnum):
@@ -47,6 +49,16 @@ class Precision:
         if not math.isfinite(number) or not (unit := self.unit(number)):
             return number
         return round(number, -round(math.log10(unit)))
+
+    def as_copied(self, number: float, way: tuple[str, int]) -> float:
+        """The number typed from the screen in one of the `COPYING` ways, never rounded further than an answer."""
+        unit, count = way
+        if unit == "summary":  # fixed decimals, or scientific notation when very large or small
+            count = self.printed or 4
+            return round(number, count) if 1e-4 <= abs(number) < 1e4 else Precision(count).round(number)
+        if unit == "digits":
+            return Precision(count).round(number)
+        return round(number, count) if 10.0**-count <= self.unit(number) * 1.01 else self.round(number)
 
     def compare(self, value: float, expected: float, slack: float = 0) -> Match:
         if math.isnan(expected) or math.isnan(value):

@@ -8,6 +8,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from ..answers.values import Frame
+from ..key.precision import Match, Precision
 from ..marking.records import Mark
 
 LOWER, UPPER, STEP = 35, 65, 8
@@ -54,6 +55,4 @@ def _sketch(start: float, end: float, lower: float, upper: float) -> Sketch:
 
 
 def _side(own: float, right: float) -> int:
-    if math.isclose(own, right, rel_tol=1e-6) or any(own == float(f"{right:.{digits}g}") for digits in range(3, 7)):
-        return 0
-    return 1 if own > right else -1
+    return 0 if Precision(printed=3).compare(own, right) >= Match.ROUNDED else 1 if own > right else -1

@@ -9,7 +9,6 @@ from ...answers.capture import capture
 from ...answers.forms import Context
 from ...errors import AssignmentError, Malformed
 from ...key.graph import KEY_FILE, Change, Evaluator, KeyFault, Node, NotApplicable, Scenario
-from ...key.plots import Plot
 from ...key.precision import DIGITS, Precision
 from ...marking.match import best_hit
 from ...marking.records import Scheme
@@ -94,8 +93,6 @@ class Trial:
             for mistake in (mistake for mistake in owner.mistakes if among is None or mistake in among):
                 try:
                     for value in self.evaluator.values(self.node, (*self.decisions, mistake)):
-                        if isinstance(self.kind, Plot):  # it runs, and there is no figure to try it with
-                            continue
                         if self._read(value, None, mistake if owner is self.node else None) is not None:
                             yield mistake, value
                 except NotApplicable:
@@ -116,7 +113,8 @@ class Trial:
 
     def _read(self, value: Any, precision: Precision | None, mistake: Change | None = None) -> Any:
         try:
-            return self.kind.form.read(capture(self.kind.as_answer(value, precision)), self.context)
+            answer = self.kind.as_answer(value, precision)
+            return None if answer is None else self.kind.form.read(capture(answer), self.context)
         except (Malformed, TypeError, AttributeError) as error:
             if mistake and not (isinstance(value, float) and value != value):
                 cause = f"it {error}" if isinstance(error, Malformed) else str(error)

@@ -1,0 +1,39 @@
+"""What every form can do. A form is public: it holds nothing about the right value."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+from msgspec import Struct
+
+from ..capture import capture
+from ..values import Value
+
+
+@dataclass(frozen=True)
+class Context:
+    data: pd.DataFrame
+    earlier: Mapping[str, Any] = field(default_factory=dict)
+    """The student's earlier answers that could be read."""
+
+
+class Form(Struct, tag=True, tag_field="form"):
+    def capture(self, value: Any) -> Value:
+        """For the public check, which has no run to take values from."""
+        return capture(value)
+
+    def blank(self, value: Value) -> bool:
+        return value is None or (isinstance(value, str) and not value.strip(" \t\r\n.…"))
+
+    def read(self, value: Value, context: Context) -> Any:
+        """The value in the one shape that the marker compares. Raises `Malformed`."""
+        raise NotImplementedError
+
+    def flaw(self, value: Any, context: Context) -> str | None:
+        """What shows, without the key, that a value which could be read is not right."""
+        return None
+
+    def needs(self) -> list[str]:
+        """The earlier answers that this form looks at."""
+        return []

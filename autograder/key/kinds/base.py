@@ -1,0 +1,123 @@
+"""What every kind of answer can do: compare a value that its form has read with the key's."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from ...answers.capture import capture
+from ...answers.forms import Form
+from ...answers.values import Value
+from ..graph import KEY_FILE, Evaluator, KeyFault, Node, Rule, Scenario
+from ..precision import Match, Precision
+
+Decorator = Callable[[Callable[..., Any]], Node]
+
+
+class Slip(NamedTuple):
+    name: str
+    hint: str
+
+
+@dataclass(frozen=True)
+class Interpretation:
+    """One way to take a student's value, and the changes to the scenario that go with it."""
+
+    value: Any
+    changes: Scenario = ()
+    slip: Slip | None = None
+    """Where matching only in this way is itself a mistake."""
+
+
+class Kind:
+    printed: int | None = None
+    review: str | None = None
+    rounds = False
+    """Whether a rounded value is accepted, so that the build has to settle the digits."""
+    diagnostic = False
+    """True if matching a mistake in an earlier step is evidence of that mistake. A choice matches by chance."""
+    partial = False
+    """Whether it can be partly right."""
+    large = False
+    """True if it holds a number for each row. Nobody types it in, and only its own question's check captures it."""
+    slow = False
+    """True if a function that returns it gets a whole cell's time for each call."""
+    formula_for = ""
+    """The response, if the answer is the student's own formula."""
+    by_person = False
+    """True if a person marks it."""
+    decision = False
+    """True if it is the student's own decision, on which later answers are marked."""
+    guessable = False
+    """True if it has so few options that only its final value may count."""
+    discrete = False
+    """True if it is an option or a set, which a rounded input can tip."""
+
+    telling = property(lambda self: self.diagnostic)
+    bulky = property(lambda self: self.large)
+
+    def __init__(self, form: Form, inputs: tuple[Node, ...] = ()) -> None:
+        self.form = form
+        self.inputs = inputs
+
+    def bind(self, node: Node, answers: Sequence[Node]) -> None:
+        """Learn what only the whole key can tell, such as the names of the other answers."""
+
+    def form_on(self, answers: Mapping[str, Node], evaluator: Evaluator) -> Form:
+        """Its form, with what shows only when the key is evaluated on the data."""
+        return self.form
+
+    def interpretations(
+        self, value: Any, node: Node, evaluator: Evaluator, scenario: Scenario
+    ) -> Iterator[Interpretation]:
+        yield Interpretation(value)
+
+    def misfit(self, value: Any, evaluator: Evaluator, scenario: Scenario) -> str:
+        """Why the value has no interpretation."""
+        raise KeyFault(f"{KEY_FILE}: an answer has no value to compare with.")
+
+    def compare(self, value: Any, expected: Any, precision: Precision) -> Match:
+        raise NotImplementedError
+
+    def faults(self, value: Any, expected: Any, precision: Precision) -> int:
+        """Of several right values, feedback speaks of the one from which the student's differs least."""
+        return 0
+
+    def share(self, value: Any, expected: Any) -> float:
+        """How much of an answer that can be partly right is right."""
+        raise NotImplementedError
+
+    def shows(self, value: Any, expected: Any, mistaken: Any) -> bool:
+        """Whether a value that is not the mistaken one has that mistake in it, among others."""
+        return False
+
+    def unclear(self, value: Any, expected: Any, share: float) -> bool:
+        """Whether a value that did not match may be right all the same."""
+        return False
+
+    def adopt(self, value: Any, like: Any = None) -> Any:
+        """The student's value in the shape of the key's own, `like`, for later answers to be computed from."""
+        return value
+
+    def degenerate(self, value: Any) -> bool:
+        return False
+
+    def explain(self, value: Any, expected: Any, precision: Precision) -> str:
+        """What is wrong, completing a sentence that starts with the answer's name. Never the right value."""
+        return "is not right."
+
+    def as_answer(self, expected: Any, precision: Precision | None) -> Any:
+        """What a student would hand in who had computed `expected`, and rounded it if there is a precision."""
+        return expected
+
+    def side_by_side(self, value: Any, expected: Any) -> tuple[Value, Value]:
+        """For feedback: the student's value, if it had to be rearranged, and the key's."""
+        return None, capture(self.as_answer(expected, None))
+
+
+def given(function: Callable[..., Any]) -> Node:
+    """A value that answers share and that no student hands in."""
+    return Node(function.__name__, Rule.of(function))
+
+
+def answer(kind: Kind, points: float) -> Decorator:
+    return lambda function: Node(function.__name__, Rule.of(function), kind, points)

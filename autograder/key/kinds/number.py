@@ -1,0 +1,59 @@
+"""One number."""
+
+import math
+from typing import Any
+
+from ...answers.capture import capture
+from ...answers.forms import Form, NumberForm
+from ...answers.scalars import unwrap
+from ..precision import P_SLACK, ZERO, Match, Precision
+from .base import Decorator, Kind, answer
+
+
+def number(
+    *,
+    points: float = 1,
+    above: float | None = None,
+    below: float | None = None,
+    undefined: bool = False,
+    zero: float = ZERO,
+    printed: int | None = 4,
+    review: str | None = None,
+) -> Decorator:
+    """One number. An `int` from the key is a count, and has to be met exactly.
+
+    `above` and `below` bound the possible values, ends included. `undefined` makes NaN a possible answer.
+    Values no larger than `zero` all count as 0. Rounding to `printed` decimals is always enough.
+    Where a right value can escape the key, `review` is what the staff are told about an unexplained one.
+    """
+    kind = Number(NumberForm(above, below, undefined), printed, zero)
+    kind.review = review
+    return answer(kind, points)
+
+
+def p_value(*, points: float = 1) -> Decorator:
+    """A probability that is compared relatively however small it is."""
+    return answer(Number(NumberForm(0, 1), printed=3, zero=0, slack=P_SLACK), points)
+
+
+class Number(Kind):
+    rounds = diagnostic = True
+
+    def __init__(self, form: Form, printed: int | None, zero: float = ZERO, slack: float = 0) -> None:
+        super().__init__(form)
+        self.printed, self.zero, self.slack = printed, zero, slack
+
+    def compare(self, value: float, expected: Any, precision: Precision) -> Match:
+        expected = unwrap(capture(expected))
+        if abs(expected) <= self.zero and abs(value) <= self.zero:
+            return Match.EXACT
+        if isinstance(expected, int):  # a count is never rounded
+            return Match.EXACT if abs(value - expected) < 1e-6 else Match.NONE
+        return precision.compare(value, expected, 0 if precision.diagnosing else self.slack)
+
+    def degenerate(self, value: float) -> bool:
+        return value in (0, 1) or not math.isfinite(value)
+
+    def as_answer(self, expected: Any, precision: Precision | None) -> Any:
+        expected = unwrap(capture(expected))
+        return precision.round(expected) if precision and not isinstance(expected, int) else expected

@@ -1,0 +1,250 @@
+"""Answers with a row for each term. The reference is refitted in the student's coding, then compared."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+from msgspec import structs
+
+from ...answers.forms import TermTableForm
+from ...answers.model_coding import explain_mismatch, readings, same_model
+from ...answers.tables import LabelledNumbers
+from ...answers.values import Frame, Series, Value
+from ...errors import AssignmentError
+from ...models.fit import Fit
+from ...models.formulas.design import Column
+from ...models.formulas.rank import Floats
+from ..graph import KEY_FILE, Change, Evaluator, KeyFault, Node, NotApplicable, Rule, Scenario
+from ..precision import EPSILON, P_SLACK, Match, Precision, last_place, worst
+from .base import Decorator, Interpretation, Kind, Slip, answer
+
+Quantity = Literal["coef", "se", "t", "p", "interval"]
+
+NOISE = 1e-10
+"""The rounding error allowed to a library's solver, as a share of the length of the response."""
+MAX_NOISE = 0.002
+"""However badly a design is scaled, its error may not pass this share of a standard error."""
+
+_ORDER = Slip(
+    "unlabelled_order",
+    "Your numbers are right but carry no labels, and are not in the order of the formula, so nobody can "
+    "tell which term each belongs to. Put them in a `pd.Series` or `pd.DataFrame` indexed by term.",
+)
+
+
+def coefficients(*, points: float = 1) -> Decorator:
+    """A Series with a coefficient for every term of the fit that is the function's first parameter."""
+    return answer(TermTable("coef", TermTableForm()), points)
+
+
+def intervals(*, points: float = 1) -> Decorator:
+    """A DataFrame with two limits for every term of the fit that is the function's first parameter."""
+    return answer(TermTable("interval", TermTableForm(width=2)), points)
+
+
+@dataclass(frozen=True)
+class Aligned:
+    """A student's table with its rows in the order of the fit's columns."""
+
+    values: Floats
+    fit: Fit
+    labels: list[str]
+
+
+class TermTable(Kind):
+    rounds = diagnostic = True
+    form: TermTableForm
+
+    def __init__(self, quantity: Quantity, form: TermTableForm, model: Node | None = None) -> None:
+        super().__init__(form, (model,) if model else ())
+        self.quantity = quantity
+        self.printed = 4 if quantity == "coef" else 3
+
+    def bind(self, node: Node, answers: Sequence[Node]) -> None:
+        if not self.inputs:
+            if not (node.rule and node.rule.inputs):
+                raise AssignmentError(f"{KEY_FILE}: the first parameter of `{node.name}` must be its fit.")
+            self.inputs = node.rule.inputs[:1]
+        earlier = answers[: answers.index(node)]
+        models = [a.name for a in earlier if a.kind and a.kind.formula_for and a in self.inputs[0].lineage]
+        estimates = [
+            a.name
+            for a in earlier
+            if isinstance(a.kind, TermTable) and (a.kind.quantity, a.kind.inputs) == ("coef", self.inputs)
+        ]
+        self.form = structs.replace(self.form, model=next(iter(models), None), estimates=next(iter(estimates), None))
+
+    def form_on(self, answers: Mapping[str, Node], evaluator: Evaluator) -> TermTableForm:
+        """The form may go by the student's formula only if the key fits that very formula to the whole data."""
+        if self.form.model:
+            model = answers[self.form.model]
+            assert model.kind
+            probe = f"`{model.kind.formula_for}` ~ 1"
+            with suppress(KeyFault, NotApplicable, AttributeError):
+                design = evaluator.value(self.inputs[0], (Change.to(model, probe),)).design
+                if design.formula.text == probe and design.data.equals(evaluator.data):
+                    return self.form
+        return structs.replace(self.form, model=None)
+
+    def interpretations(
+        self, value: LabelledNumbers, node: Node, evaluator: Evaluator, scenario: Scenario
+    ) -> Iterator[Interpretation]:
+        fit = evaluator.value(self.inputs[0], scenario)
+        if not isinstance(fit, Fit):
+            raise TypeError(f"`{self.inputs[0].name}` should be a fit, as `ols` returns")
+        grids = [value.values]
+        if value.labels is None and value.values.shape == (2, 2):
+            grids.append(value.values.T)
+        grids = [np.sort(grid) for grid in grids]  # an interval is the same from either end
+        first = None
+        for reading in readings(value, fit.design):
+            first = first or reading
+            for grid in grids:
+                yield from self._codings(reading.columns, grid, value, fit, evaluator, scenario)
+            if len(reading.unnamed) > 1:
+                columns = self._by_value(reading.columns, reading.unnamed, grids[0], node, evaluator, scenario)
+                yield from self._codings(columns, grids[0], value, fit, evaluator, scenario)
+        if first and value.labels is None:
+            columns = self._by_value(first.columns, range(len(first.columns)), grids[0], node, evaluator, scenario)
+            for interpretation in self._codings(columns, grids[0], value, fit, evaluator, scenario):
+                yield replace(interpretation, slip=_ORDER)
+
+    def misfit(self, value: LabelledNumbers, evaluator: Evaluator, scenario: Scenario) -> str:
+        return explain_mismatch(value, evaluator.value(self.inputs[0], scenario).design)
+
+    def compare(self, value: Aligned, expected: Any, precision: Precision) -> Match:
+        return worst(self._rows(value, expected, precision))
+
+    def adopt(self, value: Aligned, like: Any = None) -> Any:
+        if self.form.width == 1:
+            return pd.Series(value.values[:, 0], value.fit.design.index)
+        return pd.DataFrame(value.values, value.fit.design.index, like.columns)
+
+    def degenerate(self, value: Aligned) -> bool:
+        return bool(np.isin(value.values, (0, 1)).all() or not np.isfinite(value.values).all())
+
+    def explain(self, value: Aligned, expected: Any, precision: Precision) -> str:
+        rows = list(self._rows(value, expected, precision))
+        wrong = [label for label, match in zip(value.labels, rows, strict=True) if match < Match.ROUNDED]
+        if len(wrong) == len(rows):
+            return "is not right in any row."
+        if value.labels is value.fit.design.names:
+            return "is not right in every row, if its rows are in the formula's order. Labels would tell."
+        return f"is not right for {', '.join(f'`{label[:60]}`' for label in wrong[:4])}{', ...' * (len(wrong) > 4)}."
+
+    def as_answer(self, expected: Any, precision: Precision | None) -> Any:
+        return expected.map(precision.round) if precision else expected
+
+    def side_by_side(self, value: Aligned, expected: Any) -> tuple[Value, Value]:
+        def table(rows: Floats) -> Value:
+            if self.form.width == 1:
+                return Series(list(value.labels), rows[:, 0].tolist())
+            return Frame(list(value.labels), ["lower", "upper"], rows.tolist())
+
+        return table(value.values), table(self._expected(expected, value.fit))
+
+    def _recoded(self, columns: Sequence[Column], fit: Fit, evaluator: Evaluator) -> Scenario:
+        """The change that gives the fit these columns. Another order alone needs none."""
+        if set(columns) == set(fit.design.columns):
+            return ()
+        model, key = self.inputs[0], (self.inputs[0], frozenset(columns))
+        if key not in evaluator.changes:
+            evaluator.changes[key] = Change(model, Rule(lambda fit: fit.with_columns(columns), {"fit": model}), False)
+        return (evaluator.changes[key],)
+
+    def _codings(
+        self,
+        columns: Sequence[Column],
+        grid: Floats,
+        table: LabelledNumbers,
+        fit: Fit,
+        evaluator: Evaluator,
+        scenario: Scenario,
+    ) -> Iterator[Interpretation]:
+        """Align the rows. In a rank-deficient fit, NaN (or a plain 0) marks a column as dropped."""
+        rows = {column: row for row, column in enumerate(columns)}
+        dropped = np.isnan(grid).all(axis=1) | (grid == 0).all(axis=1)
+        rest = [column for column in columns if not dropped[rows[column]]]
+        model = self.inputs[0]
+        for kept in [rest, columns] if dropped.any() and same_model(rest, fit.design) else [columns]:
+            changes = self._recoded(kept, fit, evaluator)
+            theirs = evaluator.value(model, scenario + changes)
+            if theirs.aliased:
+                shared = Change(model, Rule(lambda fit: fit.by_pseudoinverse(), {"fit": model}), False)
+                changes += (evaluator.changes.setdefault(model, shared),)
+                theirs = evaluator.value(model, scenario + changes)
+            order = [rows[column] for column in theirs.design.columns]
+            labels = [table.labels[row] for row in order] if table.labels else theirs.design.names
+            yield Interpretation(Aligned(grid[order], theirs, labels), changes)
+
+    def _by_value(
+        self,
+        columns: Sequence[Column],
+        rows: Sequence[int],
+        grid: Floats,
+        node: Node,
+        evaluator: Evaluator,
+        scenario: Scenario,
+    ) -> list[Column]:
+        """Give these rows the columns whose expected values stand in the same order as theirs."""
+        scenario += self._recoded(columns, evaluator.value(self.inputs[0], scenario), evaluator)
+        fit = evaluator.value(self.inputs[0], scenario)
+        size = dict(zip(fit.design.columns, self._expected(evaluator.value(node, scenario), fit)[:, 0], strict=True))
+        ranked = sorted((columns[row] for row in rows), key=size.__getitem__)
+        moved = dict(zip(sorted(rows, key=lambda row: grid[row, 0]), ranked, strict=True))
+        return [moved.get(row, column) for row, column in enumerate(columns)]
+
+    def _expected(self, expected: Any, fit: Fit) -> Floats:
+        if not expected.index.equals(fit.design.index):
+            expected = expected.reindex(fit.design.names)
+        return np.sort(expected.to_numpy(float).reshape(len(fit.design.names), self.form.width))
+
+    def _rows(self, value: Aligned, expected: Any, precision: Precision) -> Iterable[Match]:
+        fit, truth = value.fit, self._expected(expected, value.fit)
+        slack = self._slack(fit)
+        free = np.flatnonzero(np.any(fit.solution.null, axis=1))
+        slack[free] = slack.max()  # a pseudo-inverse mixes the errors of all columns into the aliased ones
+        rows = (
+            min(precision.compare(mine, true, floor) for mine, true in zip(row, true_row, strict=True))
+            for row, true_row, floor in zip(value.values.tolist(), truth.tolist(), slack.tolist(), strict=True)
+        )
+        if not len(free):
+            return rows
+        matches = list(rows)
+        if min(matches[row] for row in free) < Match.ROUNDED:
+            if self.quantity == "coef":
+                solves = _solves(value.values[free, 0], truth[free, 0], fit.solution.null[free], slack[free], precision)
+                for row in free:
+                    matches[row] = max(matches[row], solves)
+            elif self.quantity in ("t", "p"):  # statsmodels divides 0 by 0 for a column of zeros
+                for row in free[~fit.design.matrix[:, free].any(axis=0)]:
+                    matches[row] = Match.EXACT
+        return matches
+
+    def _slack(self, fit: Fit) -> Floats:
+        """The absolute floor of each row, which is all that a value that is zero in theory can be held to."""
+        if self.quantity == "p":
+            return np.full(len(fit.design.names), P_SLACK)
+        length = float(np.linalg.norm(fit.design.response))
+        noise = max(NOISE * length, min(EPSILON * fit.condition * length, MAX_NOISE * fit.rse))
+        if self.quantity == "t":
+            return np.full(len(fit.design.names), noise / fit.rse if fit.rse else 0)
+        return noise * np.where(fit.design.matrix.any(axis=0), fit.unscaled_se.to_numpy(), 1)
+
+
+def _solves(mine: Floats, truth: Floats, null: Floats, slack: Floats, precision: Precision) -> Match:
+    """Whether coefficients that are not identified differ from ours only in ways that leave the fit as it is."""
+    if not np.all(np.abs(mine) < 1e100) or not np.isfinite(truth).all():
+        return Match.NONE
+    exact = precision.relative * np.abs(truth) + 1e-12 * np.abs(mine) + slack + 1e-30
+    rounding = np.array([min(last_place(x), precision.unit(x)) / 2 if x else 0 for x in mine.tolist()])
+    for match, allowed in ((Match.EXACT, exact), (Match.ROUNDED, exact + rounding)):
+        gaps, moves = (mine - truth) / allowed, null / allowed[:, None]
+        lengths = np.linalg.norm(moves, axis=0)
+        rest = gaps - (moves / lengths) @ np.linalg.lstsq(moves / lengths, gaps)[0]
+        if rest @ rest <= len(rest):  # as it must be if every row is within what it is allowed
+            return match
+    return Match.NONE
