@@ -90,7 +90,7 @@ def _print_summary(summary: "Summary", out: Path, seconds: float) -> None:
     source = f" from {platforms}" if platforms else ""
     stored = f", {summary.reused} from stored runs" if summary.reused else ""
     _say(f"Graded {count} submission{'s' * (count != 1)}{source} in {seconds:.1f} s{stored}.")
-    pending = sum(len(result.record.pending) for result in graded.results)
+    pending = sum(len(result.grade.pending) for result in graded.results)
     if totals := graded.totals:
         waiting = f" so far. Answers that wait for a person: {pending}" if pending else ""
         _say(f"Mean: {sum(totals) / len(totals):.1f} of {graded.possible:g} points{waiting}.")
@@ -99,7 +99,7 @@ def _print_summary(summary: "Summary", out: Path, seconds: float) -> None:
     late = (result for result in graded.results if result.lateness.days)
     _list("Days late", (f"{result.student}: {result.lateness}" for result in late))
     _list("Grades that changed", (f"{change.result.student}: {change.text}" for change in summary.changes))
-    concerns = (f"{result.student}: {result.record.reasons[0]}" for result in graded.concerned)
+    concerns = (f"{result.student}: {result.grade.reason_texts[0]}" for result in graded.concerned)
     _list("Look at these before you publish", concerns, "yellow")
     _list("Handed in, and matched with no row of the gradebook", graded.course.unlisted, "yellow")
     _list("In the gradebook, and matched with no submission", graded.course.absent, "yellow")
@@ -112,12 +112,12 @@ def _print_summary(summary: "Summary", out: Path, seconds: float) -> None:
         for notice in filled.notices:
             _say(notice, "yellow")
     if summary.packed:
-        unfinished = sum(not result.record.final for result in graded.results)
+        unfinished = sum(not result.grade.final for result in graded.results)
         _say(f"The feedback is packed in {summary.packed}" + f" (not final: {unfinished})" * bool(unfinished))
     if summary.new_sheet and summary.new_sheet[1]:
         older = " Earlier sheets have unmarked rows too." * (pending > summary.new_sheet[1])
         _say("Next: mark the rows of {} ({}), and run this command again.".format(*summary.new_sheet) + older)
-    elif not all(result.record.final for result in graded.results):
+    elif not all(result.grade.final for result in graded.results):
         _say(f"Next: finish the sheets in {out / 'marks'}, and run this command again.")
 
 

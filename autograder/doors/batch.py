@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -16,13 +16,14 @@ from ..lms.find_submissions import find_submissions
 from ..lms.gradebook import read_gradebook
 from ..lms.lateness import Policy
 from ..lms.roster import Course, assemble
+from ..marking.review import ReviewKind
 from ..report.class_report import report_page
 from ..report.feedback import page_names
 from ..report.grades_csv import sheet_rows, write_sheet
 from ..report.marks_sheet import write_marks_sheet
 from ..report.upload import Filled, fill_gradebook, pack_feedback
 from ..results.changes import GradeChange, Memory
-from ..results.graded_class import Graded, Result
+from ..results.graded_class import Graded
 from ..results.manual_marks.sheets_folder import MarksFolder
 from ..results.run_cache import RunCache
 from ..sandbox.runner import Runner
@@ -74,13 +75,10 @@ def grade_class(
         marks = MarksFolder(out / "marks", bundle.name, course.submissions, maxima, memory.earlier)
         tasks = _tasks(course, marks, out / "feedback", show_expected)
         steps = [partial(finish, task, bundle, scheme) for task in tasks]
-        records, reused = complete_all(steps, RunCache(out / "runs", runner), progress)
-        for index, doubt in course.id_doubts([record.typed_id for record in records]).items():
-            records[index] = records[index].doubted(doubt)
-        results = [
-            Result(task.submission, task.lateness, tuple(page.name for page in task.pages), record)
-            for task, record in zip(tasks, records, strict=True)
-        ]
+        results, reused = complete_all(steps, RunCache(out / "runs", runner), progress)
+        for index, doubt in course.id_doubts([result.grade.typed_id for result in results]).items():
+            doubted = results[index].grade.with_reasons(ReviewKind.HAND_IN, [doubt])
+            results[index] = replace(results[index], grade=doubted)
         return _write_results(Graded(bundle.title, scheme, course, results), out, marks, memory, reused)
 
 
@@ -91,7 +89,6 @@ def _tasks(course: Course, marks: MarksFolder, folder: Path, show_expected: bool
             submission,
             lateness,
             tuple(marks.marks[submission.key]),
-            frozenset(marks.offered[submission.key]),
             tuple(folder / names[person.name] for person in submission.people),
             show_expected,
         )

@@ -1,4 +1,4 @@
-"""All the work for one submission of a class. Only its `Record` goes back to the command's own process."""
+"""All the work for one submission of a class. Only its `Result` goes back to the command's own process."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,8 +11,7 @@ from ..marking.records import Scheme
 from ..marking.review import ReviewKind
 from ..report.feedback import feedback_page
 from ..results.manual_marks.apply import ManualMark, fingerprints, with_manual_marks
-from ..results.manual_marks.sheet_rows import Code
-from ..results.record import Record, record_of
+from ..results.result import Result, offers, unexplained
 from ..submissions.people import Submission
 
 
@@ -21,12 +20,11 @@ class Task:
     submission: Submission
     lateness: Lateness
     manual_marks: tuple[ManualMark, ...]
-    offered: frozenset[Code]
     pages: tuple[Path, ...]
     show_expected: bool
 
 
-def finish(task: Task, bundle: Bundle, scheme: Scheme, run_job: RunJob) -> Record:
+def finish(task: Task, bundle: Bundle, scheme: Scheme, run_job: RunJob) -> Result:
     """Grade it, lay the marks by hand over that, and write its feedback."""
     grade = grade_submission(task.submission, bundle, scheme, run_job)
     present = fingerprints(grade, task.submission.entry)
@@ -35,4 +33,5 @@ def finish(task: Task, bundle: Bundle, scheme: Scheme, run_job: RunJob) -> Recor
     page = feedback_page(bundle.title, grade, scheme, task.lateness, show_expected=task.show_expected)
     for path in task.pages:
         write_atomically(path, page)
-    return record_of(grade, scheme, task.submission.key, present, task.offered)
+    pages, details = tuple(path.name for path in task.pages), (present, unexplained(grade), offers(grade, scheme))
+    return Result(task.submission, task.lateness, pages, grade.without_values(), *details)

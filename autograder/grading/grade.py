@@ -1,11 +1,11 @@
 """One student's result."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from ..marking.records import Mark, Outcome
 from ..marking.review import ReviewKind, ReviewReason
-from ..sandbox.jobs import Run
+from ..sandbox.jobs import Cell, Run
 
 TOTAL = "total"
 """Stands for the whole submission, where an answer's name would."""
@@ -31,6 +31,12 @@ class Grade:
     accepted: bool = False
     """Whether a person has looked at the reasons for review, and lets the marks stand."""
     late_share: float = 0
+    cells: tuple[Cell, ...] = ()
+    language: str = "python"
+
+    @property
+    def points(self) -> dict[str, float | None]:
+        return {mark.name: mark.points for mark in self.marks}
 
     @property
     def earned(self) -> float | None:
@@ -67,6 +73,10 @@ class Grade:
         return sorted({reason.text: reason for reason in found}.values(), key=lambda reason: reason.kind.value)
 
     @property
+    def reason_texts(self) -> list[str]:
+        return [reason.text for reason in self.open_reasons]
+
+    @property
     def final(self) -> bool:
         """True if the total may go to a gradebook. An open reason holds it back, unless it cannot change the total."""
         lost = any(mark.points != mark.possible and mark.name not in self.manual_points for mark in self.marks)
@@ -83,6 +93,12 @@ class Grade:
         return {reason.answer: reason.text for reason in self.reasons if reason.kind is ReviewKind.MANUAL_MARK}
 
     @property
+    def notes(self) -> dict[str, str]:
+        """By answer, what a person who marks it should know."""
+        notes = {mark.name: self.disputed.get(mark.name) or (mark.review and mark.review.text) for mark in self.marks}
+        return {name: note for name, note in notes.items() if note}
+
+    @property
     def review_label(self) -> str:
         """What its status starts with, if a person should look."""
         if self.earned is None:
@@ -91,12 +107,14 @@ class Grade:
 
     @property
     def status(self) -> str:
-        return status(self.review_label, [reason.text for reason in self.open_reasons], [m.name for m in self.pending])
+        review = f"{self.review_label}: {' '.join(self.reason_texts)}" if self.open_reasons else ""
+        pending = f"pending: {', '.join(mark.name for mark in self.pending)}" if self.pending else ""
+        return "; ".join(filter(None, [review, pending])) or "ok"
 
     def with_reasons(self, kind: ReviewKind, texts: Iterable[str]) -> "Grade":
         return replace(self, reasons=(*self.reasons, *(ReviewReason(kind, text) for text in texts if text)))
 
-
-def status(label: str, reasons: Sequence[str], pending: Sequence[str]) -> str:
-    parts = [f"{label}: {' '.join(reasons)}"] * bool(reasons) + [f"pending: {', '.join(pending)}"] * bool(pending)
-    return "; ".join(parts) or "ok"
+    def without_values(self) -> "Grade":
+        """Small enough to keep for a whole class."""
+        marks = tuple(replace(mark, value=None, expected=None, aligned=None, picture="") for mark in self.marks)
+        return replace(self, marks=marks, cells=(), run=self.run and Run(accidents=self.run.accidents))

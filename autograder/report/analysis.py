@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..results.graded_class import Graded, Result
-from ..results.record import SAME, Unexplained
+from ..results.result import SAME, Unexplained
 
 FEWEST = 5
 """A correlation of fewer submissions says nothing."""
@@ -53,8 +53,8 @@ def concerns(graded: Graded) -> list[list[Result]]:
     """Those to look at, together where the cause is the same in whichever cell. The commonest cause is first."""
     alike = defaultdict(list)
     for result in graded.concerned:
-        causes = tuple(re.sub(r"^(?:cell|line) \d+: ", "", concern) for concern in result.record.reasons)
-        alike[result.record.review_label, causes].append(result)
+        causes = tuple(re.sub(r"^(?:cell|line) \d+: ", "", concern) for concern in result.grade.reason_texts)
+        alike[result.grade.review_label, causes].append(result)
     return sorted(alike.values(), key=lambda results: -len(results))
 
 
@@ -68,9 +68,9 @@ def distribution(graded: Graded) -> list[tuple[float, int]]:
 def items(graded: Graded) -> list[tuple[Item, list[Item]]]:
     """Each question with its scored answers. Marks that are pending are left out, and not taken for zeros."""
     scheme, names = graded.scheme, graded.scheme.names
-    earned = np.array([[result.record.points.get(name) for name in names] for result in graded.results], float)
+    earned = np.array([list(map(result.grade.points.get, names)) for result in graded.results], float)
     possible = np.where(np.isnan(earned), 0, [scheme.points(name) for name in names])
-    unexplained = Counter(wrong.answer for result in graded.results for wrong in result.record.unexplained)
+    unexplained = Counter(wrong.answer for result in graded.results for wrong in result.unexplained)
 
     def item(title: str, answers: Sequence[str]) -> Item:
         own = np.isin(names, answers)
@@ -101,7 +101,7 @@ def mistakes(graded: Graded) -> list[Mistake]:
     """The commonest first."""
     found: dict[tuple[str, str], Mistake] = {}
     for result in graded.results:
-        for answer, name, hint in result.record.mistakes:
+        for answer, name, hint in ((m.name, m.mistake, m.message) for m in result.grade.marks if m.mistake):
             found.setdefault((answer, name), Mistake(answer, name, hint, [])).results.append(result)
     return sorted(found.values(), key=lambda mistake: (-len(mistake.results), mistake.answer, mistake.name))
 
@@ -112,7 +112,7 @@ def clusters(graded: Graded) -> list[Cluster]:
     smallest = 2 if size < 50 else max(3, size // 200)
     wrong = defaultdict(list)
     for result in graded.results:
-        for one in result.record.unexplained:
+        for one in result.unexplained:
             wrong[one.answer].append((one, result))
     found = [cluster for own in wrong.values() for cluster in _clusters(own, smallest)]
     return sorted(found, key=lambda cluster: -len(cluster.results))

@@ -13,7 +13,7 @@ from .upload import Filled
 
 def report_page(graded: Graded, changes: Sequence[GradeChange], filled: Filled | None, notices: Sequence[str]) -> bytes:
     totals = graded.totals
-    waiting = Counter(name for result in graded.results for name in result.record.pending)
+    waiting = Counter(mark.name for result in graded.results for mark in result.grade.pending)
     return render(
         "report.html",
         graded=graded,

@@ -18,20 +18,20 @@ def sheet_rows(graded: Graded) -> list[dict[str, str]]:
     downloaded = any(result.submission.platform for result in graded.results)
     rows = []
     for result in graded.results:
-        record, submission = result.record, result.submission
+        grade, submission, earned = result.grade, result.submission, result.grade.points
         for person in submission.people:
             row = {
                 "student": _one_line(person.name),
-                **{name: points(record.points.get(name)) for name in scored},
-                "total": points(record.total),
+                **{name: points(earned.get(name)) for name in scored},
+                "total": points(grade.total),
                 "max": points(graded.possible),
-                "status": _one_line(record.status),
+                "status": _one_line(grade.status),
             }
             from_platform = {
                 "student id": _one_line("".join(person.ids[:1])),
                 "handed in": submission.submitted.isoformat(" ", "minutes") if submission.submitted else "",
                 "days late": str(result.lateness) if result.lateness.days else "",
-                "late penalty": points(record.penalty or None),
+                "late penalty": points(grade.penalty or None),
                 "handed in with": _one_line(" & ".join(other.name for other in submission.people if other != person)),
             }
             rows.append(row | from_platform if downloaded else row)

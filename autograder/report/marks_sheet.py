@@ -6,11 +6,11 @@ from typing import Any
 from urllib.parse import quote
 
 from ..files import replacing
-from ..grading.grade import TOTAL
+from ..grading.grade import TOTAL, Grade
 from ..results.graded_class import Graded, Result
 from ..results.manual_marks.sheet_rows import ACCEPT, Code
 from ..results.manual_marks.sheets_folder import MarksFolder
-from ..results.record import Offer
+from ..results.result import Offer
 from .grades_csv import as_text
 
 WIDTHS = {
@@ -33,7 +33,10 @@ def write_marks_sheet(graded: Graded, folder: MarksFolder) -> tuple[Path, int] |
     """The new sheet and its number of rows. The first is written even if it is empty, to take overrides."""
     order = {name: index for index, name in enumerate([*graded.scheme.names, TOTAL])}
     offers = [
-        (result, offer) for result in graded.results for offer in (*result.record.offers, *_whole(result, folder))
+        (result, offer)
+        for result in graded.results
+        for offer in (*result.offers, *_whole(result.grade))
+        if _code(result, offer.answer) not in folder.offered[result.submission.key]
     ]
     if folder.sheets and not offers:
         return None
@@ -45,20 +48,18 @@ def write_marks_sheet(graded: Graded, folder: MarksFolder) -> tuple[Path, int] |
 
 
 def _code(result: Result, answer: str) -> Code:
-    return Code.of(result.submission.key, answer, result.record.fingerprints[answer])
+    return Code.of(result.submission.key, answer, result.fingerprints[answer])
 
 
-def _whole(result: Result, folder: MarksFolder) -> list[Offer]:
-    record = result.record
-    if len(record.reasons) <= record.answer_reasons or _code(result, TOTAL) in folder.offered[result.submission.key]:
-        return []
-    return [Offer(TOTAL, " ".join(record.reasons))]
+def _whole(grade: Grade) -> list[Offer]:
+    """A row for the total, if marking single answers would not settle every reason."""
+    return [Offer(TOTAL, " ".join(grade.reason_texts))] if {*grade.reason_texts} - {*grade.notes.values()} else []
 
 
 def _row(graded: Graded, result: Result, offer: Offer) -> dict[str, Any]:
     if offer.answer == TOTAL:
         possible, rubric = graded.possible, "Type a total, before any late penalty"
-        rubric += "." if result.record.total is None else f", or {ACCEPT} to let the marks stand."
+        rubric += "." if result.grade.total is None else f", or {ACCEPT} to let the marks stand."
     else:
         node = graded.scheme.key.answers[offer.answer]
         possible, rubric = node.points, re.sub(r" (?=[\d.]+ points?:)", "\n", node.rule.words if node.rule else "")

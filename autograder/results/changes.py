@@ -39,15 +39,15 @@ class Memory:
         for result in graded.results:
             if last := self.last.get(result.submission.key):
                 before = last["points"] | {"late penalty": last["penalty"]}
-                now = {**result.record.points, "late penalty": result.record.penalty}
+                now = {**result.grade.points, "late penalty": result.grade.penalty}
                 moved = [
                     f"{name} {_moved(before.get(name), now.get(name))}"
                     for name in dict.fromkeys([*now, *before])
                     if points(before.get(name)) != points(now.get(name))
                 ]
-                if moved or points(last["total"]) != points(result.record.total):
+                if moved or points(last["total"]) != points(result.grade.total):
                     details = f" ({', '.join(moved[:4] + ['...'] * (len(moved) > 4))})" * bool(moved)
-                    changes.append(GradeChange(result, _moved(last["total"], result.record.total) + details))
+                    changes.append(GradeChange(result, _moved(last["total"], result.grade.total) + details))
         return changes
 
     def outdated_pages(self, graded: Graded) -> set[str]:
@@ -60,7 +60,8 @@ class Memory:
         """Students who are not in this command are remembered too."""
         now = {
             result.submission.key: {"student": result.student, "pages": result.pages}
-            | {name: getattr(result.record, name) for name in ("total", "penalty", "points", "fingerprints")}
+            | {"fingerprints": result.fingerprints}
+            | {name: getattr(result.grade, name) for name in ("total", "penalty", "points")}
             for result in graded.results
         }
         write_atomically(self.path, json.dumps({"format": FORMAT, "submissions": self.last | now}).encode())

@@ -2,24 +2,9 @@
 
 from dataclasses import dataclass
 
-from ..lms.lateness import Lateness
 from ..lms.roster import Course
 from ..marking.records import Scheme
-from ..submissions.people import Submission
-from .record import Record
-
-
-@dataclass(frozen=True)
-class Result:
-    submission: Submission
-    lateness: Lateness
-    pages: tuple[str, ...]
-    """The file names of its people's feedback."""
-    record: Record
-
-    @property
-    def student(self) -> str:
-        return self.submission.student
+from .result import Result as Result
 
 
 @dataclass(frozen=True)
@@ -35,8 +20,8 @@ class Graded:
 
     @property
     def totals(self) -> list[float]:
-        return [result.record.total for result in self.results if result.record.total is not None]
+        return [result.grade.total for result in self.results if result.grade.total is not None]
 
     @property
     def concerned(self) -> list[Result]:
-        return [result for result in self.results if result.record.reasons]
+        return [result for result in self.results if result.grade.open_reasons]

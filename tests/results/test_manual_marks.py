@@ -88,7 +88,7 @@ def test_a_mark_whose_answer_has_changed_is_kept_and_flagged(desk):
         results = desk.grade(CLASS | {"007.ipynb": REWRITTEN, "blank.ipynb": ONE})
         assert column(results, "total") == {"007": "3", "Généré": "3", "blank": "1.5"}
         assert f"review: `{WRITTEN}` has changed since it was given 2 (marks.xlsx, row 2)" in results["007"]["status"]
-        assert [result.record.final for result in desk.summary.graded.results] == [False, False, True]
+        assert [result.grade.final for result in desk.summary.graded.results] == [False, False, True]
     desk.save("marks-2.xlsx", marked(desk.rows("marks-2.xlsx"), 0, 3))
     results = desk.grade()
     assert column(results, "total") == {"007": "4", "Généré": "3", "blank": "1"}

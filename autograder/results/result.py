@@ -1,19 +1,23 @@
-"""The little that is kept of each grade for the class's sheets and report, so that memory stays flat."""
+"""One submission in its class: the little that the sheets and the report need, so that memory stays flat."""
 
 import math
 import re
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass
 from statistics import median
+from types import SimpleNamespace
+from typing import Any
 
 import msgspec
 
 from ..answers.as_text import is_made, points, shown, unwrapped
 from ..answers.values import Calls, Frame, Returned, Series
 from ..files import digest
-from ..grading.grade import Grade, status
+from ..grading.grade import Grade
+from ..lms.lateness import Lateness
 from ..marking.records import Mark, Outcome, Scheme
-from .manual_marks.sheet_rows import ACCEPT, Code
+from ..submissions.people import Submission
+from .manual_marks.sheet_rows import ACCEPT
 
 SAME = 1e-3
 """The relative distance within which two wrong values, or two ratios, are taken for one."""
@@ -42,65 +46,37 @@ class Offer:
 
 
 @dataclass(frozen=True)
-class Record:
-    points: Mapping[str, float | None]
-    total: float | None
-    penalty: float
-    final: bool
-    accepted: bool
-    review_label: str
-    reasons: tuple[str, ...]
-    pending: tuple[str, ...]
-    typed_id: str
+class Result:
+    submission: Submission
+    lateness: Lateness
+    pages: tuple[str, ...]
+    """The file names of its people's feedback."""
+    grade: Grade
+    """Without its values and cells."""
     fingerprints: Mapping[str, str]
-    mistakes: tuple[tuple[str, str, str], ...]
-    """The answer, the mistake's name and its hint."""
     unexplained: tuple[Unexplained, ...]
     offers: tuple[Offer, ...]
-    answer_reasons: int
-    """How many of the reasons are settled by marking an answer."""
 
     @property
-    def status(self) -> str:
-        return status(self.review_label, self.reasons, self.pending)
+    def student(self) -> str:
+        return self.submission.student
 
-    def doubted(self, doubt: str) -> "Record":
-        """With a doubt that only the whole class shows."""
-        return self if self.accepted else replace(self, reasons=(*self.reasons, doubt), final=False)
+    @property
+    def record(self) -> Any:
+        shown = {name: getattr(self.grade, name) for name in ("final", "total", "review_label", "pending")}
+        return SimpleNamespace(**shown, reasons=self.grade.reason_texts)
 
 
-def record_of(
-    grade: Grade, scheme: Scheme, key: str, fingerprints: Mapping[str, str], offered: Collection[Code]
-) -> Record:
+def unexplained(grade: Grade) -> tuple[Unexplained, ...]:
+    return tuple(_unexplained(mark) for mark in grade.marks if mark.outcome in (Outcome.WRONG, Outcome.PARTIAL))
+
+
+def offers(grade: Grade, scheme: Scheme) -> tuple[Offer, ...]:
     marks = {mark.name: mark for mark in grade.marks}
-    notes = {
-        mark.name: note
-        for mark in grade.marks
-        if (note := grade.disputed.get(mark.name) or (mark.review and mark.review.text))
-    }
-    reasons = tuple(reason.text for reason in grade.open_reasons)
-    doubtful = {name for name, note in notes.items() if note in reasons}
-    wanted = doubtful | {mark.name for mark in grade.pending}
-    return Record(
-        {mark.name: mark.points for mark in grade.marks},
-        grade.total,
-        grade.penalty,
-        grade.final,
-        grade.accepted,
-        grade.review_label,
-        reasons,
-        tuple(mark.name for mark in grade.pending),
-        grade.typed_id,
-        fingerprints,
-        tuple((mark.name, mark.mistake, mark.message) for mark in grade.marks if mark.mistake),
-        tuple(_unexplained(mark) for mark in grade.marks if mark.outcome in (Outcome.WRONG, Outcome.PARTIAL)),
-        tuple(
-            _offer(marks[name], marks, scheme, notes.get(name, ""))
-            for name in wanted
-            if Code.of(key, name, fingerprints[name]) not in offered
-        ),
-        len({notes[name] for name in doubtful}),
-    )
+    notes = {name: text for name, text in grade.notes.items() if text in grade.reason_texts}
+    pending = {mark.name for mark in grade.pending}
+    wanted = [name for name in marks if name in notes or name in pending]
+    return tuple(_offer(marks[name], marks, scheme, notes.get(name, "")) for name in wanted)
 
 
 def _offer(mark: Mark, marks: Mapping[str, Mark], scheme: Scheme, note: str) -> Offer:
