@@ -1,4 +1,4 @@
-"""The errors that users see. Each message names the cause and, where there is one, the mend."""
+"""The errors that users see. Each message names the cause and, where it can, what to do."""
 
 
 class AutograderError(Exception):

@@ -12,7 +12,7 @@ from ..bundle.my_data import ARCHIVE
 from ..bundle.variants import ID, MODULE, Variants, telltales
 from ..errors import AssignmentError
 from ..files import write_atomically, zip_bytes
-from ..key.graph import Change, Evaluator, Scenario
+from ..key.graph import Change, Evaluator, KeyFault, Scenario
 from ..key.load import load_key
 from ..marking.records import Scheme
 from ..runtimes.python.cells import read_cells
@@ -36,7 +36,7 @@ from .verification.checks import (
 )
 from .verification.data_flaws import edges
 from .verification.draws import Draws
-from .verification.error_hints import with_mend
+from .verification.error_hints import hint_for
 from .verification.mistakes import survey_mistakes
 
 MAX_ARCHIVE = 50 * MB
@@ -112,8 +112,8 @@ def verify(
         scheme = verifier.bundle.scheme()
         try:
             built = verifier.run(scheme, earlier if len(earlier) == max(options.variants, 1) else [])
-        except AssignmentError as error:
-            raise AssignmentError(with_mend(str(error), verifier.bundle.key_source, scheme)) from error
+        except KeyFault as fault:
+            raise AssignmentError(f"{fault}\n{hint_for(fault.__cause__, scheme)}".strip()) from fault
     if last:
         built.notices += _changes(last, built.bundle, f"the last build in {out}")
     return built
@@ -152,12 +152,13 @@ class _Verifier:
         key = read_text(sources.key)
         verify_names(handout, load_key(key), key)
         code = [key, read_text(sources.solution), *(c.source for c in handout.cells if c.cell_type == "code")]
-        self.supply = supply = DataSource(sources, "\n".join(code), options.data, options.seed, options.decimal)
+        self.source = source = DataSource(sources, "\n".join(code), options.data, options.seed, options.decimal)
         if show and (options.data or not sources.is_shipped):
-            show(supply.table)
-        bundle = Bundle(sources.name, handout.title, key, supply.name, supply.content, handout.questions)
+            show(source.table)
+        bundle = Bundle(sources.name, handout.title, key, source.name, source.content, handout.questions)
         self.bundle = replace(bundle, seed=options.seed, practice=options.practice)
         self.solution = read_cells(sources.solution.name, sources.solution.read_bytes())
+        self.solution_places = SourceLocations(sources.solution)
         if self.count and ID in self.bundle.names:
             raise AssignmentError(f"{handout.places.of_stub(ID)}: with variants, the build asks for `{ID}`. Rename it.")
 
@@ -167,14 +168,14 @@ class _Verifier:
         cells = read_cells("handout.ipynb", student_notebook(self.handout, scheme))
         untouched, solved = self.pool.map(self.runner.run, [bundle.job(cells), bundle.job(self.solution)])
         decisions = self._verify_solution(scheme, solved)
-        verify_factors(scheme, decisions, self.supply.table)
+        verify_factors(scheme, decisions, self.source.table)
         verify_handout_runs(cells, untouched, self.handout.places, bundle.data_name)
         verify_handout(scheme, untouched, self.handout.places)
-        if not (self.count or self.supply.simulator):
+        if not (self.count or self.source.simulator):
             built = self._plain(bundle, scheme, solved, decisions)
             built.notices += [f"On this data, {edge}." for edge in edges(scheme, decisions, Evaluator(scheme.data))]
             return built
-        draws = Draws(self.supply, scheme, decisions, self.count, earlier)
+        draws = Draws(self.source, scheme, decisions, self.count, earlier)
         if self.count:
             built = self._variants(draws, untouched)
         else:
@@ -225,7 +226,7 @@ class _Verifier:
         return Built(bundle, first, _count(survey_mistakes(first, draws.decisions).told), notices=asked + usual)
 
     def _verify_solution(self, scheme: Scheme, run: Run) -> Scenario:
-        decisions = verify_solution(scheme, run, SourceLocations(self.sources.solution), self.bundle.data_name)
+        decisions = verify_solution(scheme, self.solution, run, self.solution_places, self.bundle.data_name)
         verify_public_checks(scheme, run, self.bundle.key_source)
         return decisions
 

@@ -23,7 +23,9 @@ class SourceLocations:
     def of_check(self, question: str, *, last: bool = False) -> str:
         return self.of(rf"""^grader\.check\(\s*["']{re.escape(question)}["']""", last=last)
 
-    def of_code(self, line: str, after: int = 1) -> str:
+    def of_code(self, line: str, cell: str) -> str:
+        """Where this line of a cell stands. The same line may be in earlier cells too."""
+        after = read_text(self.path).partition(cell)[0].count("\n") + 1 if cell in read_text(self.path) else 1
         return self.of(rf"^\s*{re.escape(line.strip())}\s*$", after=after) if line.strip() else self.path.name
 
     def _lines(self) -> list[tuple[str, str]]:

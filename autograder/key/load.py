@@ -13,12 +13,6 @@ from .graph import KEY_FILE, Node, locate
 
 RESERVED = ("data", "grader", "student", "total", "max", "status")
 FOLLOW_THROUGH = 0.5
-_MENDS = {
-    "takes 0 positional arguments": ". Write the brackets, and name each option: `@number(points=2)`.",
-    "'Node' object has no attribute": ". The ready-made answers need `@regression` in place of `@given`.",
-    "unexpected keyword argument": ". Check the option's spelling.",
-    "cannot import name": ". Check the name's spelling.",
-}
 
 
 @dataclass(frozen=True)
@@ -35,13 +29,7 @@ def load_key(source: str) -> Key:
         exec(compile(source, KEY_FILE, "exec"), namespace)
     except Exception as error:
         kind = "" if isinstance(error, AssignmentError) else f"{type(error).__name__}: "
-        mend = next((mend for sign, mend in _MENDS.items() if sign in str(error)), "")
-        if isinstance(error, NameError):
-            known = error.name in package.__all__
-            close = difflib.get_close_matches(error.name or "", namespace, n=1)
-            mend = f". Did you mean `{close[0]}`?" if close else ". Define or import it above this line."
-            mend = f". Add `from autograder import {error.name}`." if known else mend
-        raise AssignmentError(f"{locate(error)}: {kind}{error}{mend}") from error
+        raise AssignmentError(f"{locate(error)}: {kind}{error}{_hint(error, namespace)}") from error
     nodes = _name_nodes(namespace, source)
     _refuse_cycles(nodes, source)
     answers = list(dict.fromkeys(n for node in nodes for n in node.lineage if n.kind))
@@ -62,6 +50,19 @@ def load_key(source: str) -> Key:
             f"{place_of('follow_through', source)}: `follow_through` should be a share between 0 and 1."
         )
     return Key({answer.name: answer for answer in answers}, share)
+
+
+def _hint(error: Exception, namespace: dict[str, object]) -> str:
+    if isinstance(error, NameError):
+        if error.name in package.__all__:
+            return f". Add `from autograder import {error.name}`."
+        close = difflib.get_close_matches(error.name or "", namespace, n=1)
+        return f". Did you mean `{close[0]}`?" if close else ". Define or import it above this line."
+    if isinstance(error, AttributeError) and type(error.obj) is Node:
+        return ". The ready-made answers need `@regression` in place of `@given`."
+    if isinstance(error, TypeError) and str(error).startswith(tuple(package.__all__)):  # Python names the function
+        return ". Write the brackets, and name each option as the page Keys spells it: `@number(points=2)`."
+    return ""
 
 
 def place_of(name: str, source: str) -> str:

@@ -1,14 +1,15 @@
-"""The checks that a build has to pass. Each failure names the file, the line and the mend."""
+"""The checks that a build has to pass. Each failure names the file, the line and what to do."""
 
 import difflib
-import re
-from collections.abc import Iterable
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from ...answers.as_text import shown
 from ...answers.forms import Context
 from ...errors import AssignmentError
-from ...key.graph import Change, Scenario
+from ...key.graph import Change, NotApplicable, Scenario
 from ...key.load import Key, place_of
 from ...marking.records import Mark, Outcome, Scheme
 from ...marking.submission import mark_submission
@@ -18,7 +19,7 @@ from ..handout import Handout
 from ..source_locations import SourceLocations
 from .data_flaws import fits
 
-_SLIPS = ("NameError", "SyntaxError", "IndentationError", "FileNotFoundError", "KeyError", "AttributeError")
+_CODE_ERRORS = ("NameError", "SyntaxError", "IndentationError", "FileNotFoundError", "KeyError", "AttributeError")
 """Errors that a student's computer would give too."""
 
 
@@ -28,9 +29,9 @@ def verify_names(handout: Handout, key: Key, source: str) -> None:
     for name in asked:
         if name not in key.answers:
             close = difflib.get_close_matches(name, unasked, n=1)
-            mend = f"Is it the key's `{close[0]}`?" if close else f"Add `@number()` and `def {name}(data):` to key.py."
+            hint = f"Is it the key's `{close[0]}`?" if close else f"Add `@number()` and `def {name}(data):` to key.py."
             raise AssignmentError(
-                f"{handout.places.of_stub(name)}: the handout asks for `{name}`, which the key does not declare. {mend}"
+                f"{handout.places.of_stub(name)}: the handout asks for `{name}`, which the key does not declare. {hint}"
             )
     for name in unasked:
         raise AssignmentError(
@@ -47,38 +48,42 @@ def verify_factors(scheme: Scheme, decisions: Scenario, table: DataTable) -> Non
                 raise AssignmentError(f"{table.name}: {doubt}")
 
 
-def verify_solution(scheme: Scheme, run: Run, places: SourceLocations, data_name: str) -> Scenario:
+def verify_solution(scheme: Scheme, cells: Sequence[Cell], run: Run, places: SourceLocations, data: str) -> Scenario:
     """Returns the solution's own decisions, such as its formula."""
     for accident in run.accidents:
-        start = re.fullmatch(r"line (\d+)", accident.place)
-        raise AssignmentError(
-            _failure(places.of_code(accident.line, int(start[1]) if start else 1), accident, data_name)
-        )
+        raise _failure(accident, cells, places, data)
     marks = mark_submission(scheme, run.final, run.checks)
-    if faults := [mark.review.text for mark in marks if mark.review and mark.outcome is Outcome.KEY_ERROR]:
-        raise AssignmentError(faults[0])
+    decisions = _decisions(scheme, marks)
+    for mark in (mark for mark in marks if mark.outcome is Outcome.KEY_ERROR):
+        with suppress(NotApplicable):  # a mark keeps only the text, and this raises the fault with its cause
+            scheme.evaluator().values(scheme.key.answers[mark.name], decisions)
+        raise AssignmentError(mark.review.text if mark.review else mark.message)
     if lost := [mark for mark in marks if mark.outcome not in (Outcome.CORRECT, Outcome.WRITTEN)]:
         lines = "".join(_disagreement(mark, places) for mark in lost)
         raise AssignmentError(
             f"{places.path.name} does not earn every automatic point, so it or the key is wrong:{lines}"
         )
-    values = {mark.name: mark.value for mark in marks}
+    return decisions
+
+
+def _decisions(scheme: Scheme, marks: Sequence[Mark]) -> Scenario:
+    values = {mark.name: mark.value for mark in marks if mark.outcome is Outcome.CORRECT}
     read: dict[str, Any] = {}
     decisions = []
     for name, node in scheme.key.answers.items():
-        if node.kind and node.kind.decision:
+        if node.kind and node.is_decision and name in values:
             read[name] = node.kind.form.read(values[name], Context(scheme.data, read))
             decisions.append(Change.to(node, node.kind.adopt(read[name])))
     return tuple(decisions)
 
 
-def _failure(place: str, accident: Accident, data_name: str) -> str:
-    mend = ""
-    if re.search(r"FileNotFoundError|does not exist", accident.cause):
-        mend = f"\nThe data is handed out as {data_name}."
+def _failure(accident: Accident, cells: Sequence[Cell], places: SourceLocations, data_name: str) -> AssignmentError:
+    cell, hint = next((cell.source for cell in cells if cell.place == accident.place), accident.line), ""
+    if accident.cause.startswith("FileNotFoundError") or "does not exist" in accident.cause:
+        hint = f"\nThe data is handed out as {data_name}."
     elif accident.cause.startswith("ModuleNotFoundError"):
-        mend = "\nInstall that package, and list it in the assignment's requirements.txt."
-    return f"{place}: {accident.cause}\n    {accident.line}{mend}"
+        hint = "\nInstall that package, and list it in the assignment's requirements.txt."
+    return AssignmentError(f"{places.of_code(accident.line, cell)}: {accident.cause}\n    {accident.line}{hint}")
 
 
 def _disagreement(mark: Mark, places: SourceLocations) -> str:
@@ -90,22 +95,24 @@ def _disagreement(mark: Mark, places: SourceLocations) -> str:
 
 
 def verify_public_checks(scheme: Scheme, run: Run, source: str) -> None:
-    for question in scheme.questions:
-        if found := scheme.public_problems(question, run.final, run.checks):
-            raise AssignmentError(
-                f"{place_of(found[0].split('`')[1], source)}: the solution fails the public check of "
-                f"{question.name}: {found[0]} Make the declaration allow the right value."
-            )
+    for question in (asked for asked in scheme.questions if scheme.public_problems(asked, run.final, run.checks)):
+        for name in question.answers:
+            if found := scheme.public_problems(replace(question, answers=(name,)), run.final, run.checks):
+                raise AssignmentError(
+                    f"{place_of(name, source)}: the solution fails the public check of "
+                    f"{question.name}: {found[0]} Make the declaration allow the right value."
+                )
 
 
-def verify_handout_runs(cells: Iterable[Cell], run: Run, places: SourceLocations, data_name: str) -> None:
+def verify_handout_runs(cells: Sequence[Cell], run: Run, places: SourceLocations, data_name: str) -> None:
     """From the first `...` on, a cell may well need what the student has yet to write."""
     for cell in cells:
         if "..." in cell.source and "choose_data(" not in cell.source:
             return
         for accident in run.accidents:
-            if accident.place == cell.place and (accident.cause.startswith(_SLIPS) or "not exist" in accident.cause):
-                raise AssignmentError(_failure(places.of_code(accident.line), accident, data_name))
+            certain = accident.cause.startswith(_CODE_ERRORS) or "not exist" in accident.cause
+            if certain and accident.place == cell.place:
+                raise _failure(accident, cells, places, data_name)
 
 
 def verify_handout(scheme: Scheme, run: Run, places: SourceLocations) -> None:

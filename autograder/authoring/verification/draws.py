@@ -29,10 +29,10 @@ class Draw:
 
 class Draws:
     def __init__(
-        self, supply: DataSource, scheme: Scheme, decisions: Scenario, count: int, earlier: Sequence[bytes]
+        self, source: DataSource, scheme: Scheme, decisions: Scenario, count: int, earlier: Sequence[bytes]
     ) -> None:
         """A `count` of 0 is a plain build. `earlier` holds what an earlier build drew, which students may have."""
-        self.supply, self.scheme, self.decisions, self.earlier = supply, scheme, decisions, list(earlier)
+        self.source, self.scheme, self.decisions, self.earlier = source, scheme, decisions, list(earlier)
         self.numbers = range(1, count + 1) if count else range(1)
         self.shapes = shapes(scheme, decisions, Evaluator(scheme.data))
         self.notices: list[str] = []
@@ -57,7 +57,7 @@ class Draws:
     def _kept(self, index: int, number: int) -> Draw | None:
         """A mended key must not change the data under students' hands."""
         for attempt in range(ATTEMPTS if self.earlier else 0):
-            if self.supply.draw(number, attempt) == self.earlier[index]:
+            if self.source.draw(number, attempt) == self.earlier[index]:
                 draw = self._examine(number, attempt)
                 return None if draw.fault else draw
         self.earlier = []  # they come from another source
@@ -111,8 +111,8 @@ class Draws:
         return {name: digits for name, digits in second.items() if digits}
 
     def _drawn(self, number: int, attempt: int) -> Draw:
-        content = self.supply.draw(number, attempt)
-        return Draw(content, replace(self.scheme, data=parse_data(self.supply.name, content)))
+        content = self.source.draw(number, attempt)
+        return Draw(content, replace(self.scheme, data=parse_data(self.source.name, content)))
 
     def _fault(self, scheme: Scheme, evaluator: Evaluator) -> str:
         found = shapes(scheme, self.decisions, evaluator)

@@ -1,0 +1,300 @@
+"""A line by hand: each number is built from the ones before it, so a slip is charged once."""
+
+import pandas as pd
+
+from autograder import (
+    Curve,
+    Line,
+    Points,
+    Segments,
+    choice,
+    choices,
+    given,
+    interval,
+    ols,
+    plot,
+    regression,
+    table,
+    written,
+)
+
+# The population and the sample
+
+
+@choices(points=2, options="abcde")
+def computable():
+    """Whatever wears a hat, or is computed from something that does, comes from the sample."""
+    return "bd"
+
+
+@computable.mistake
+def parameter_for_estimate(computable):
+    """β₁ describes the whole population. The sample only gives an estimate of it."""
+    return {*computable, "a"}
+
+
+@computable.mistake
+def error_for_residual(computable):
+    """An error is the distance from the population's line, which nobody knows. A residual is the distance from
+    yours."""
+    return {*computable, "c"}
+
+
+# Candidate lines
+
+CANDIDATES = {"A": (-280, 6.5), "B": (-415, 8.5), "C": (-650, 12)}
+
+
+@given
+def misses(data):
+    return pd.DataFrame({name: data.weight - a - b * data.height for name, (a, b) in CANDIDATES.items()})
+
+
+@table(points=2, rows=list(CANDIDATES))
+def candidate_rss(misses):
+    """For each line, predict every weight, subtract the prediction from the true weight, square, and add up."""
+    return (misses**2).sum()
+
+
+@candidate_rss.mistake
+def squared_after_summing(misses):
+    """You added up the residuals and then squared, so misses above and below the line cancelled. Square first."""
+    return misses.sum() ** 2
+
+
+@candidate_rss.mistake
+def averaged(misses):
+    """That is the mean of the squared residuals. RSS is their sum."""
+    return (misses**2).mean()
+
+
+@choice(points=1, options=list(CANDIDATES))
+def best_candidate(candidate_rss):
+    """The best line misses by least, so it has the smallest RSS."""
+    return candidate_rss.idxmin()
+
+
+# The least-squares line
+
+
+@regression
+def fit(data):
+    return ols("weight ~ height", data)
+
+
+slope = fit.beta("height", points=2).advise(
+    r"""Take each height's and each weight's distance from its mean. Sum their products, and divide by the sum of the
+    squared distances in height.
+    $$\hat\beta_1 = \frac{\sum_i (x_i - \bar x)(y_i - \bar y)}{\sum_i (x_i - \bar x)^2}$$"""
+)
+intercept = fit.beta("(Intercept)", points=1).advise(
+    r"""The line passes through the mean height and the mean weight. $$\hat\beta_0 = \bar y - \hat\beta_1 \bar x$$"""
+)
+fitted = fit.fitted(points=1).advise(
+    r"""Put each person's height into your line. $$\hat y_i = \hat\beta_0 + \hat\beta_1 x_i$$"""
+)
+residuals = fit.residuals(points=1)
+
+
+@plot(points=3)
+def fit_plot(data, intercept, slope, fitted):
+    """Use `scatter` for the people, `plot` for the line, and `vlines` from each weight to its fitted value."""
+    x, y = data.height, data.weight
+    return [Points(x, y, "the people"), Line(intercept, slope, x), Segments(x, y, fitted)]
+
+
+@fit_plot.also
+def through_the_fitted_values(data, fitted):
+    x, y = data.height, data.weight  # the same figure, unless a slip has parted the fitted values from the line
+    return [Points(x, y, "the people"), Curve(x, fitted, "the fitted line"), Segments(x, y, fitted)]
+
+
+rss = fit.rss(points=1)
+rse = fit.rse(points=2).advise(r"""Divide RSS by n − 2, and take the root. $$\sqrt{\text{RSS} / (n - 2)}$$""")
+tss = fit.tss(points=1)
+r_squared = fit.r_squared(points=2)
+
+
+@plot(points=2)
+def residual_plot(data, residuals):
+    return Points(data.height, residuals, "the residuals against height")
+
+
+@residual_plot.also
+def against_fitted(fitted, residuals):
+    return Points(fitted, residuals)  # with one regressor it is the same picture
+
+
+@residual_plot.mistake
+def against_weight(data, residuals):
+    """You drew the residuals against weight. Weight contains the residual, so that plot slopes upwards even for a
+    perfect model. Use height."""
+    return Points(data.weight, residuals)
+
+
+# Precision
+
+se_slope = fit.se("height", points=2).advise(
+    r"""Divide RSE by the root of the sum of the heights' squared distances from their mean.
+    $$\text{SE}(\hat\beta_1) = \text{RSE} / \sqrt{S_{xx}}$$"""
+)
+se_intercept = fit.se("(Intercept)", points=1).advise(
+    r"""Check the brackets: the root covers both terms, and it is the mean height that is squared.
+    $$\text{SE}(\hat\beta_0) = \text{RSE} \sqrt{1 / n + \bar x^2 / S_{xx}}$$"""
+)
+
+
+@interval(points=1)
+def rough_interval(slope, se_slope):
+    """Go two standard errors of the slope down from the slope, and two up."""
+    return slope - 2 * se_slope, slope + 2 * se_slope
+
+
+@rough_interval.mistake
+def one_standard_error(slope, se_slope):
+    """That is one standard error each way, which covers the truth only about two times in three."""
+    return slope - se_slope, slope + se_slope
+
+
+exact_interval = fit.conf_int("height", points=2).advise(
+    r"""Multiply the slope's standard error by `stats.t.ppf(0.975, n - 2)`, and go that far down and up from the slope.
+    $$\hat\beta_1 \pm t_{0.975,\, n-2} \, \text{SE}(\hat\beta_1)$$"""
+)
+
+
+@choice(points=1, options="abcd")
+def interval_meaning():
+    return "c"
+
+
+@interval_meaning.mistake
+def about_people():
+    """The interval is about one number, the population's slope. It says nothing about how people differ."""
+    return "a"
+
+
+@interval_meaning.mistake
+def about_other_estimates():
+    """Other samples' slopes scatter around the population's slope, not around yours. If yours is unlucky, most of
+    them miss your interval."""
+    return "b"
+
+
+@interval_meaning.mistake
+def about_the_estimate():
+    """The estimate is the interval's centre, so it is always inside. What is uncertain is whether β₁ is."""
+    return "d"
+
+
+# Tests
+
+
+@choice(points=1, options="abcd")
+def hypotheses():
+    return "b"
+
+
+@hypotheses.mistake
+def tests_the_estimate():
+    """You know your estimate, so there is nothing to test about it. Hypotheses are about the population."""
+    return "a"
+
+
+@hypotheses.mistake
+def reversed_roles():
+    """The null hypothesis is the one that we compute probabilities under, so it names one value: no relation."""
+    return "c"
+
+
+@hypotheses.mistake
+def tests_the_intercept():
+    """β₀ is the line's height at x = 0. Whether weight changes with height is a question about the slope."""
+    return "d"
+
+
+t_statistic = fit.t("height", points=1).advise("Divide the slope by its standard error.")
+t_p_value = fit.p("height", points=2).advise("Take `stats.t.sf(abs(t), n - 2)`, which is one tail, and double it.")
+f_statistic = fit.f_statistic(points=1).advise(
+    r"""Check the brackets. Your F should equal t². $$F = \frac{\text{TSS} - \text{RSS}}{\text{RSS} / (n - 2)}$$"""
+)
+f_p_value = fit.f_p_value(points=1).advise("Take `stats.f.sf(F, 1, n - 2)`. It has one tail, so do not double it.")
+
+
+@choices(points=2, options="abcd")
+def test_facts():
+    """A p-value is computed as if the null hypothesis held. In F, see where RSS stands: it is there twice."""
+    return "bc"
+
+
+@test_facts.mistake
+def chance_of_luck(test_facts):
+    """A p-value assumes that only luck is at work, and asks how often that gives such data. So it cannot be the
+    probability that only luck is at work."""
+    return {*test_facts, "a"}
+
+
+@test_facts.mistake
+def significant_means_precise(test_facts):
+    """The p-value is evidence that there is a slope. How closely the line predicts a person is what RSE tells you."""
+    return {*test_facts, "d"}
+
+
+@choice(points=1, options=["yes", "no"])
+def rejects_six(exact_interval):
+    """The test rejects 6 if 6 lies outside your exact interval, and only then."""
+    return not min(exact_interval) <= 6 <= max(exact_interval)
+
+
+# The library
+
+
+@regression
+def library_fit(data):
+    return ols("weight ~ height", data)
+
+
+library_beta = library_fit.beta(points=1).advise("Fit `weight ~ height` to `people`, and assign the fit's `params`.")
+
+
+@written(points=4)
+def conclusion(slope, exact_interval, rse, r_squared):
+    """1 point: the slope, in pounds an inch, as a difference in average weight.
+    1 point: its interval, as uncertainty about the population's slope.
+    1 point: a single patient is typically about one RSE from the line (R² is acceptable if it is explained).
+    1 point: no, because 40 inches lies far outside the sample, where the line need not hold."""
+
+
+# The simulator
+
+SHOWN = ["rse", "r_squared", "width", "p_value"]
+
+
+@choices(points=2, options=SHOWN)
+def falls_with_n():
+    """More people pin the line down. They do not lie any closer to it."""
+    return ["width", "p_value"]
+
+
+@falls_with_n.mistake
+def rse_shrinks(falls_with_n):
+    """RSE estimates σ, which is the same however many people you measure. It is the standard errors that shrink."""
+    return [*falls_with_n, "rse"]
+
+
+@choices(points=2, options=SHOWN)
+def rises_with_noise():
+    """Noise is σ, which RSE estimates, and every standard error is a multiple of RSE."""
+    return ["rse", "width", "p_value"]
+
+
+@choices(points=2, options=SHOWN)
+def rises_with_spread():
+    """People lie as far from the line as before, but their weights differ more, so TSS grows and RSS does not."""
+    return ["r_squared"]
+
+
+@rises_with_spread.mistake
+def spread_widens(rises_with_spread):
+    """The spread of the heights stands below the line in the slope's standard error: a longer lever holds the line
+    more firmly."""
+    return [*rises_with_spread, "width"]
