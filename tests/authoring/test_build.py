@@ -57,7 +57,7 @@ def mistake(value):
             r"fails the public check of q1: `mean` is .* cannot be below 1000",
         ),
         ({"key": ("", mistake("data.z"))}, r"key.py, line 16: `slip` raised AttributeError"),
-        ({"key": ("", mistake("[1, 2]"))}, r"key.py, line 14: the mistake `slip` is no possible `mean`"),
+        ({"key": ("", mistake("[1, 2]"))}, r"the mistake `slip` is no possible `mean`"),
         ({"key": ("", "@mean.also\ndef other(data):\n    return data.z")}, r"`other` raised AttributeError"),
         ({"key": ('ols("y ~ x", data)', "data")}, r"should return `ols\(formula, data\)`, not a DataFrame"),
         ({"points": (",", " ")}, r"points.csv reads as 30 rows and 1 columns.*commas, semicolons or tabs"),

@@ -65,7 +65,8 @@ def test_a_bundle_of_the_first_release_gives_its_solution_every_automatic_point(
 
 
 def test_a_bundle_of_the_first_release_grades_through_stock_otter(tmp_path):
-    folder = FORMATS / "bundle-simple_regression"
+    folder = shutil.copytree(FORMATS / "bundle-simple_regression", tmp_path / "source")
+    (folder / "tests").mkdir()  # Otter expects it. The public checks in it play no part in a grade
     shutil.make_archive(tmp_path / "autograder", "zip", folder)
     results = otter_run(tmp_path, Path(shutil.copy(folder / "solution.ipynb", tmp_path)))
     assert results["score"] == RELEASED["simple_regression"]
