@@ -11,8 +11,9 @@ from ..answers.values import CallOutcome, Value
 from ..errors import Malformed
 from ..key.functions import Case
 from ..key.graph import Change, Evaluator, Node
-from .answer import Finding, mark_answer
+from .answer import mark_answer
 from .records import Mark, Outcome, Scheme
+from .search import Finding, Search
 
 _RIGHT = (Outcome.CORRECT, Outcome.FOLLOW_THROUGH)
 
@@ -58,7 +59,7 @@ def _mark_case(
     except Malformed as error:
         return Finding(Mark(node.name, Outcome.MALFORMED, 0, node.points, f"`{node.name}` {error}"))
     before = [finding.cases[case] for finding in earlier if case in finding.cases]
-    return mark_answer(scheme, evaluator, node, result, before, (case,))
+    return mark_answer(Search(scheme, evaluator, node, result, before, (case,)))
 
 
 def _summed(node: Node, cases: list[Case], marks: list[Mark]) -> Mark:

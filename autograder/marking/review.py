@@ -16,7 +16,7 @@ class ReviewKind(Enum):
     WORK = auto()
     """It is unclear which file or data should be marked. The student is told too."""
     HAND_IN = auto()
-    """It is unclear whose work this is, which interpretation counts or how late it is. Even full marks are held."""
+    """It is unclear whose work this is, which attempt counts or how late it is. Even full marks are held."""
     RUN = auto()
     """The code failed or was stopped, and our machine or its limits may be to blame."""
 

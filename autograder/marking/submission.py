@@ -6,9 +6,10 @@ import msgspec
 
 from ..answers.values import Value
 from ..key.graph import Node
-from .answer import Finding, mark_answer
+from .answer import mark_answer
 from .function import mark_function
 from .records import Mark, Outcome, Question, Scheme, Values
+from .search import Finding, Search
 
 _INFORMATIVE = {Outcome.MISSING: 0, Outcome.MALFORMED: 1, Outcome.WRONG: 2}
 
@@ -85,7 +86,7 @@ class _Marker:
             value = values.get(node.name, ...)
             key = (node, id(value), *map(id, earlier))
             if key not in self.findings:
-                mark = mark_function if node.signature else mark_answer
-                self.findings[key] = mark(self.scheme, self.evaluator, node, value, earlier)
+                asked = self.scheme, self.evaluator, node, value, earlier
+                self.findings[key] = mark_function(*asked) if node.signature else mark_answer(Search(*asked))
             found[node] = self.findings[key]
         return found[node]
