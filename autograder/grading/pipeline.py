@@ -8,7 +8,7 @@ from ..bundle.format import Bundle
 from ..bundle.variants import guess_id, ids_used, watching_ids
 from ..errors import SandboxError, SubmissionError
 from ..grading.grade import Grade
-from ..marking.records import Mark, Outcome, Scheme
+from ..marking.records import Outcome, Scheme
 from ..marking.review import ReviewKind
 from ..marking.submission import mark_submission
 from ..sandbox.jobs import Job, Run
@@ -37,7 +37,12 @@ def grade_submission(submission: Submission, bundle: Bundle, scheme: Scheme, run
 
 
 def _marked(blank: Grade, job: Job, run: Run, scheme: Scheme, run_job: RunJob) -> Grade:
-    marks = _with_pictures(mark_submission(scheme, run.final, run.checks), scheme, job, run_job)
+    """Rendering takes longer than all the rest, so it takes a second run, and only if a person has to look."""
+    marks = mark_submission(scheme, run.final, run.checks)
+    if unclear := tuple(mark.name for mark in marks if mark.outcome is Outcome.NEEDS_PERSON):
+        second = run_job(replace(job, pictures=unclear))
+        pictures = {mark.name: mark.picture for mark in mark_submission(scheme, second.final, second.checks)}
+        marks = [replace(mark, picture=pictures[mark.name]) for mark in marks]
     return replace(blank, marks=tuple(marks), run=run)
 
 
@@ -62,13 +67,3 @@ def _on_own_data(blank: Grade, work: Work, bundle: Bundle, scheme: Scheme, run_j
         doubts = variants.doubts(work.cells, ids, typed_id, number)
         grades.append(replace(grade, marks=marks, typed_id=typed_id).with_reasons(ReviewKind.WORK, doubts))
     return max(grades, key=lambda grade: grade.total or 0)
-
-
-def _with_pictures(marks: list[Mark], scheme: Scheme, job: Job, run_job: RunJob) -> list[Mark]:
-    """Rendering takes longer than all the rest, so it takes a second run, and only if a person has to look."""
-    unclear = tuple(m.name for m in marks if m.outcome is Outcome.NEEDS_PERSON)
-    if not unclear:
-        return marks
-    run = run_job(replace(job, pictures=unclear))
-    pictures = {mark.name: mark.picture for mark in mark_submission(scheme, run.final, run.checks)}
-    return [replace(mark, picture=pictures[mark.name]) for mark in marks]

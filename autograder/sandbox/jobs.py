@@ -8,6 +8,7 @@ from typing import Any
 from ..answers.values import Value
 
 MB = 2**20
+DEFAULT_LANGUAGE = "python"
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,11 @@ class Cell:
     place: str
     """How the student finds it: "cell 7" or "line 31"."""
     source: str
+    language: str = DEFAULT_LANGUAGE
+
+
+def language_of(cells: Sequence[Cell]) -> str:
+    return next((cell.language for cell in cells), DEFAULT_LANGUAGE)
 
 
 @dataclass(frozen=True)
@@ -58,6 +64,10 @@ class Job:
     """The variables that are costly to take, each with the only question at whose check that is done."""
     pictures: tuple[str, ...] = ()
     """The figures to render."""
+
+    @property
+    def runtime(self) -> str:
+        return language_of(self.cells)
 
     def call_steps(self, final: bool) -> dict[int, Call]:
         """The steps are the cells, the reading of each variable, the calls at a check, and those at the end."""

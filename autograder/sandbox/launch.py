@@ -8,19 +8,17 @@ import socket
 import subprocess
 import sys
 import tempfile
-import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import NamedTuple
 
-from platformdirs import user_cache_path
-
 from ..errors import SandboxError
 from ..files import PACKAGE
 from .confinement import Confinement
 from .jobs import Limits
+from .runtime import runtime_named
 from .scratch import remove_folder
 
 _BOOT = (
@@ -39,15 +37,15 @@ class Child(NamedTuple):
 class Launcher:
     """Starts a fresh, unconfined interpreter for each run."""
 
-    def __init__(self, slots: int) -> None:
-        self.turns = threading.Semaphore(slots)
+    def __init__(self, runtime: str) -> None:
+        self.runtime, self.variables = runtime, runtime_named(runtime).environment()
         self.root = Path(tempfile.mkdtemp(prefix="autograder-")).resolve()
         self.log = tempfile.TemporaryFile()  # noqa: SIM115
         self.closed = False
 
     @contextmanager
     def start(self, folder: Path) -> Iterator[Child]:
-        with self.turns, self.python("warm_process.run_once(settings['folder'])", {"folder": str(folder)}) as process:
+        with self.python("warm_process.run_once(settings)", {"folder": str(folder)}) as process:
 
             def wait(seconds: float | None) -> int | None:
                 with suppress(subprocess.TimeoutExpired):
@@ -77,22 +75,22 @@ class Launcher:
             stdout=subprocess.DEVNULL,
             stderr=self.log,
             cwd=self.root,
-            env=_environment(self.root),
+            env=_environment(self.root) | self.variables,
             pass_fds=keep,
             start_new_session=True,  # Ctrl-C is for the grader's process, and must not fail a student's cell
         )
         assert process.stdin
         path = [*(entry for entry in sys.path if os.path.isabs(entry)), str(PACKAGE.parent)]
-        process.stdin.write(json.dumps(settings | {"path": path}).encode() + b"\n")
+        process.stdin.write(json.dumps(settings | {"path": path, "runtime": self.runtime}).encode() + b"\n")
         process.stdin.flush()
         return process
 
 
 class WarmLauncher(Launcher):
     def __init__(
-        self, slots: int, limits: Limits, confinement: Confinement, hidden: Sequence[Path], many: bool
+        self, runtime: str, slots: int, limits: Limits, confinement: Confinement, hidden: Sequence[Path], many: bool
     ) -> None:
-        super().__init__(slots)
+        super().__init__(runtime)
         pairs = [socket.socketpair(type=socket.SOCK_SEQPACKET) for _ in range(slots)]
         descriptors = [theirs.fileno() for _, theirs in pairs]
         settings: dict[str, object] = {
@@ -160,22 +158,15 @@ class WarmLauncher(Launcher):
 def _environment(root: Path) -> dict[str, str]:
     """None of the grader's variables, apart from those that libraries need in order to load."""
     needed = ("SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
-    fonts = user_cache_path("regression-autograder") / "matplotlib"  # listing fonts anew takes seconds
-    try:
-        fonts.mkdir(parents=True, exist_ok=True)
-    except OSError:
-        fonts = root / "matplotlib"
     return {name: os.environ[name] for name in needed if name in os.environ} | {
         "PATH": os.defpath,
         "HOME": str(root),
         "USERPROFILE": str(root),
+        "TMPDIR": str(root),
         "USER": "student",
         "LANG": "C.UTF-8",
         "PYTHONUTF8": "1",
         "PYTHONHASHSEED": "0",
-        "MPLBACKEND": "Agg",
-        "MPLCONFIGDIR": str(fonts),
-        "JOBLIB_MULTIPROCESSING": "0",
         "MALLOC_ARENA_MAX": "1",
         "ARROW_DEFAULT_MEMORY_POOL": "system",
         **{f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "NUMEXPR")},

@@ -16,7 +16,7 @@ from typing import Self
 from ..errors import SandboxError
 from . import channel
 from .confinement import Confinement
-from .jobs import MB, Accident, Job, Limits, Run
+from .jobs import DEFAULT_LANGUAGE, MB, Accident, Job, Limits, Run
 from .launch import Launcher, WarmLauncher
 from .replay import Replay
 from .scratch import fill, hand_over, remove_folder
@@ -28,7 +28,7 @@ def cores() -> int:
 
 
 class Runner:
-    """Runs up to `slots` jobs at once, from as many threads. Nothing starts until the first job comes."""
+    """Runs up to `slots` jobs at once, from as many threads. A language starts when its first job comes."""
 
     def __init__(
         self, slots: int, limits: Limits, confinement: Confinement, hidden: Sequence[Path] = (), many: bool = True
@@ -36,8 +36,8 @@ class Runner:
         """Unless there will be `many` jobs, each loads its own libraries, which is quicker than loading all."""
         self.many = many
         self.slots, self.limits, self.confinement, self.hidden = slots, limits, confinement, hidden
-        self._launcher: Launcher | None = None
-        self._lock = threading.Lock()
+        self._launchers: dict[str, Launcher] = {}
+        self._lock, self._turns = threading.Lock(), threading.Semaphore(slots)
         self._closed = False
 
     def __enter__(self) -> Self:
@@ -45,9 +45,9 @@ class Runner:
 
     def __exit__(self, *error: object) -> None:
         with self._lock:
-            closed, self._closed = self._closed, True
-            if self._launcher and not closed:
-                self._launcher.close()
+            self._closed = True
+            while self._launchers:
+                self._launchers.popitem()[1].close()
 
     def run(self, job: Job) -> Run:
         replay = Replay(job, self.limits)
@@ -59,21 +59,18 @@ class Runner:
         )
         return Run(outcome.final, outcome.checks, accidents, tuple(outcome.notes))
 
-    def launcher(self) -> Launcher:
+    def launcher(self, runtime: str = DEFAULT_LANGUAGE) -> Launcher:
         with self._lock:
             if self._closed:
                 raise SandboxError("Grading was stopped.")
-            if self._launcher is None:
+            if runtime not in self._launchers:
                 forks = sys.platform == "linux"  # macOS cannot fork safely once its system libraries are in use
-                self._launcher = (
-                    WarmLauncher(self.slots, self.limits, self.confinement, self.hidden, self.many)
-                    if forks
-                    else Launcher(self.slots)
-                )
-            return self._launcher
+                settings = self.slots, self.limits, self.confinement, self.hidden, self.many
+                self._launchers[runtime] = WarmLauncher(runtime, *settings) if forks else Launcher(runtime)
+            return self._launchers[runtime]
 
     def _attempt(self, job: Job, skipped: dict[int, str], deadline: float) -> channel.Report | Stop:
-        launcher = self.launcher()
+        launcher = self.launcher(job.runtime)
         folder = Path(tempfile.mkdtemp(dir=launcher.root))
         try:
             fill(folder / "work", job.files)
@@ -81,7 +78,7 @@ class Runner:
                 hand_over(folder / "work", self.confinement.user)
             (folder / "job.pickle").write_bytes(pickle.dumps((replace(job, files={}), skipped)))
             with closing(channel.Receiver(folder / "channel")) as receiver:
-                with launcher.start(folder) as child:
+                with self._turns, launcher.start(folder) as child:
                     stop = watch(child, receiver, folder / "work", job, self.limits, deadline)
                 result = receiver.report(job.names, job.questions, len(job.cells))
             if (result is None or result.errors) and shutil.disk_usage(folder).free < MB:  # not the student's doing

@@ -1,4 +1,4 @@
-"""The warm process: it imports the scientific stack once, and forks a child for each submission.
+"""The warm process: it loads one language and its libraries once, and forks a child for each submission.
 
 It is a fresh interpreter, not a fork of the marker, and all that it is ever told is a folder's name. So
 no child inherits a key, a solution or another student's work.
@@ -12,44 +12,31 @@ import sys
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from typing import Any, NoReturn
 
 import psutil
 
-from ..runtimes.python.preload import preload, rehearse
-from ..runtimes.python.run_cells import run_job
-from ..runtimes.python.shell import Shell
-from .confinement import (
-    Confinement,
-    become,
-    library_folders,
-    limit_resources,
-    restrict_files,
-    restrict_server,
-    system_call_filter,
-)
+from . import confinement as kernel
+from .child import Interpreter, run_job
 from .jobs import Limits
 from .scratch import remove_folder
 
 
 def serve(settings: dict[str, Any]) -> None:
-    shell = Shell.start()
-    if settings["many"]:
-        rehearse(shell)
-    else:
-        preload("scipy.stats")
+    interpreter = _interpreter(settings["runtime"], settings["many"])
     root = Path(settings["root"])
-    libraries = [*library_folders(), Path(os.environ["MPLCONFIGDIR"])]
-    confinement, limits = Confinement(**settings["confinement"]), Limits(**settings["limits"])
-    system_calls = system_call_filter() if confinement.calls else None
+    libraries = [*kernel.library_folders(), *interpreter.readable]
+    confinement, limits = kernel.Confinement(**settings["confinement"]), Limits(**settings["limits"])
+    system_calls = kernel.system_call_filter() if confinement.calls else None
 
     def confine(scratch: Path) -> None:
-        limit_resources(psutil.Process().memory_info().vms + limits.memory, limits.file_size)
+        kernel.limit_resources(psutil.Process().memory_info().vms + limits.memory, limits.file_size)
         if confinement.files:
-            restrict_files(libraries, scratch)
+            kernel.restrict_files(libraries, scratch)
         if confinement.user:
-            become(confinement.user, 2 * limits.threads)
+            kernel.become(confinement.user, 2 * limits.threads)
         if system_calls:
             system_calls.load()
 
@@ -58,10 +45,10 @@ def serve(settings: dict[str, Any]) -> None:
         for other in set(settings["slots"]) - {descriptor}:
             os.close(other)
         if confinement.files:
-            restrict_server(libraries, [Path(path) for path in settings["hidden"]], root)
+            kernel.restrict_server(libraries, [Path(path) for path in settings["hidden"]], root)
         if confinement.files or confinement.user:
             sys.path[:] = [path for path in sys.path if any(map(Path(path).resolve().is_relative_to, libraries))]
-        _fork_on_request(socket.socket(fileno=descriptor), shell, confine)
+        _fork_on_request(socket.socket(fileno=descriptor), interpreter, confine)
 
     slots = [_fork(serve_slot, descriptor) for descriptor in settings["slots"]]
     for descriptor in settings["slots"]:
@@ -75,9 +62,13 @@ def serve(settings: dict[str, Any]) -> None:
     os._exit(0)
 
 
-def run_once(folder: str) -> NoReturn:
+def _interpreter(runtime: str, many: bool) -> Interpreter:
+    return import_module(f"autograder.runtimes.{runtime}.interpreter").Interpreter(many)
+
+
+def run_once(settings: dict[str, Any]) -> NoReturn:
     """Where there is no `fork`, each submission has an interpreter of its own, and no confinement."""
-    run_job(Path(folder), Shell.start(), lambda scratch: None)
+    run_job(Path(settings["folder"]), _interpreter(settings["runtime"], many=False), lambda scratch: None)
 
 
 def _fork(function: Callable[..., None], *arguments: Any) -> int:
@@ -91,7 +82,7 @@ def _fork(function: Callable[..., None], *arguments: Any) -> int:
         os._exit(1)
 
 
-def _fork_on_request(connection: socket.socket, shell: Shell, confine: Callable[[Path], None]) -> None:
+def _fork_on_request(connection: socket.socket, interpreter: Interpreter, confine: Callable[[Path], None]) -> None:
     def start(folder: Path) -> None:
         def confine_and_silence(scratch: Path) -> None:
             null = os.open(os.devnull, os.O_RDWR)
@@ -100,7 +91,7 @@ def _fork_on_request(connection: socket.socket, shell: Shell, confine: Callable[
                 os.dup2(null, descriptor)
 
         connection.close()
-        run_job(folder, shell, confine_and_silence)
+        run_job(folder, interpreter, confine_and_silence)
 
     while request := connection.recv(8192):
         pid = _fork(start, Path(json.loads(request)))

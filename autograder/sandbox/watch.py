@@ -71,12 +71,12 @@ def watch(child: Child, receiver: channel.Receiver, scratch: Path, job: Job, lim
             elif overfull(scratch, child.pid, limits):
                 return Stop(step, f"It wrote more than {limits.disk // MB} MB or {limits.files:,} files.")
     code = child.wait(None) or 0
-    return Stop(receiver.step(), _death(code, limits), killed=code == -9)
+    return Stop(receiver.step(), _death(code, job.runtime.title(), limits), killed=code == -9)
 
 
-def _death(code: int, limits: Limits) -> str:
+def _death(code: int, language: str, limits: Limits) -> str:
     if code == channel.OUT_OF_MEMORY:
         return f"It ran out of memory: the limit is {limits.memory // MB:,} MB."
     if code < 0:
-        return f"It crashed Python ({signal.strsignal(-code)})."
-    return f"It ended Python with exit code {code}."
+        return f"It crashed {language} ({signal.strsignal(-code)})."
+    return f"It ended {language} with exit code {code}."

@@ -3,25 +3,18 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from ..bundle.format import Bundle
 from ..bundle.my_data import ARCHIVE
 from ..bundle.variants import ID, MODULE
 from ..errors import SubmissionError
-from ..runtimes.python.cells import is_code, read_cells
-from ..sandbox.jobs import Cell
+from ..runtimes.python import STUB as STUB
+from ..runtimes.reading import is_code, read_cells
+from ..sandbox.jobs import Cell, language_of
+from ..sandbox.runtime import runtime_named
 from .file_tree import Entry, walk
-
-STUB = re.compile(
-    r"""^(?:def\ (?=\w+\()|(?=\w+\ *=)) (\w+)
-    (?: \ *=\ *(?:\.\.\.|r?"{3}\s*\.\.\.\s*"{3})
-      | \([^\n]*:\n (?:\ +"{3}[^"]*"{3}\n)? \ +\.\.\. (?![^\n]*\n\s*?^[ \t]+\S)
-    ) \ *(?:\#.*)?$""",
-    re.MULTILINE | re.VERBOSE,
-)
-"""A handout's place for an answer: `name = ...`, or a function whose body is `...` and nothing else."""
 
 _KINDS = {
     ".pdf": "a PDF",
@@ -63,7 +56,9 @@ def choose_work(entry: Entry, bundle: Bundle) -> Work:
     helpers = {
         module for path, cells in programs.items() if answered[path] for module in imports_of(cells) - {path.stem}
     }
-    mains = [path for path in programs if not (path.suffix == ".py" and path.stem in helpers)] or list(programs)
+    mains = [path for path in programs if not (path.suffix.lower() in (".py", ".r") and path.stem in helpers)] or list(
+        programs
+    )
     chosen = max(mains, key=lambda p: (answered[p], ".ipynb" in p.name.lower(), p.stem == bundle.name, -len(p.parts)))
 
     doubts = [str(error) for error in failures[:3]]
@@ -72,36 +67,30 @@ def choose_work(entry: Entry, bundle: Bundle) -> Work:
         others = ", ".join(rivals[:3]) + f" and {len(rivals) - 3} more" * (len(rivals) > 3)
         doubts.append(f"{chosen} was marked, and not {others}, with answers too. Is all of it one student's?")
     if not any(answered.values()):
-        untouched = any(name in bundle.names for cell in programs[chosen] for name in STUB.findall(cell.source))
+        untouched = any(cell != _with_harmless_stubs(cell, bundle.names) for cell in programs[chosen])
         doubts.append("It is the untouched handout." if untouched else "It has none of this assignment's variables.")
     elif (data := _other_data(programs[chosen], bundle)) and answered[chosen] < len(bundle.names) / 2:
         doubts.append(f"It reads {data} and has few of this assignment's variables: is it another assignment's?")
-    cells = tuple(_with_harmless_stubs(cell, bundle) for cell in programs[chosen])
+    names = (*bundle.names, ID) if bundle.variants else bundle.names
+    cells = tuple(_with_harmless_stubs(cell, names) for cell in programs[chosen])
     return Work(str(chosen), cells, _beside(chosen, files), tuple(doubts))
 
 
-def _with_harmless_stubs(cell: Cell, bundle: Bundle) -> Cell:
+def _with_harmless_stubs(cell: Cell, names: tuple[str, ...]) -> Cell:
     """A student who answers in a cell of their own, above the stub, may never have run the stub."""
-
-    names = (*bundle.names, ID) if bundle.variants else bundle.names
-
-    def keep(stub: re.Match[str]) -> str:
-        return f'{stub[1]} = globals().get("{stub[1]}", ...)' if stub[1] in names else stub[0]
-
-    return Cell(cell.place, STUB.sub(keep, cell.source))
+    runtime = runtime_named(cell.language)
+    harmless = {name: runtime.harmless_stub.replace("{name}", name) for name in names}
+    return replace(cell, source=runtime.stub.sub(lambda stub: harmless.get(stub[1], stub[0]), cell.source))
 
 
 def answers_in(cells: tuple[Cell, ...], bundle: Bundle) -> int:
     """How many of the assignment's variables the code mentions, apart from the handout's stubs."""
-    code = re.sub("#.*", "", STUB.sub("", "\n".join(cell.source for cell in cells)))
-    return len(set(re.findall(r"(?<![\w.])\w+", code)).intersection(bundle.names))
+    runtime = runtime_named(language_of(cells))
+    return len(runtime.mentions(runtime.stub.sub("", "\n".join(cell.source for cell in cells))) & {*bundle.names})
 
 
 def imports_of(cells: tuple[Cell, ...]) -> set[str]:
-    statements = (
-        m for cell in cells for m in re.findall(r"(?m)^[ \t]*(?:from (\w+)|import ([^#;\n]+)|%run (.+))", cell.source)
-    )
-    return {word for groups in statements for word in re.findall(r"\w+", " ".join(groups))}
+    return runtime_named(language_of(cells)).imports("\n".join(cell.source for cell in cells))
 
 
 def _is_public_check(path: PurePosixPath, files: Mapping[PurePosixPath, Entry]) -> bool:

@@ -228,7 +228,7 @@ def test_waiting_for_a_busy_core_is_not_charged():
 
 
 def test_without_fork_each_run_has_its_own_interpreter(monkeypatch):
-    monkeypatch.setattr("autograder.sandbox.runner.WarmLauncher", lambda slots, *rest: Launcher(slots))
+    monkeypatch.setattr("autograder.sandbox.runner.WarmLauncher", lambda runtime, *rest: Launcher(runtime))
     with Runner(1, Limits(), Confinement()) as runner:
         run = runner.run(job("import os\na = os.path.getsize('car_prices.rds') > 0", "os._exit(4)", "b = 2"))
     assert run.final == {"a": True, "b": 2}

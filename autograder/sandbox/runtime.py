@@ -1,0 +1,29 @@
+"""What a language provides. `runtimes.NAME` has a `RUNTIME`, and `runtimes.NAME.interpreter` an `Interpreter`."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from importlib import import_module
+
+from .jobs import Cell
+
+
+@dataclass(frozen=True)
+class Runtime:
+    """The part that the marker uses. It reads code and runs none."""
+
+    suffixes: tuple[str, ...]
+    read_script: Callable[[str, bytes], Sequence[Cell]]
+    stub: re.Pattern[str]
+    """A handout's empty place for an answer. Its group is the answer's name."""
+    harmless_stub: str
+    """Code that leaves `{name}` as it is if it has a value."""
+    mentions: Callable[[str], set[str]]
+    imports: Callable[[str], set[str]]
+    """The stems of the other files that some code may load."""
+    environment: Callable[[], dict[str, str]]
+    """For its processes. Raises `SubmissionError` if the language is not installed."""
+
+
+def runtime_named(name: str) -> Runtime:
+    return import_module(f"autograder.runtimes.{name}").RUNTIME
