@@ -1,7 +1,6 @@
 """An autograder for regression courses.
 
-The public names load on first use. The process that runs student code imports this package too, and
-should hold as little of it as possible.
+The public names load on first use, because the process that runs student code imports this package too.
 """
 
 from importlib import import_module
@@ -10,16 +9,22 @@ from typing import Any
 _PUBLIC = {
     "errors": "AutograderError",
     "models.fit": "Fit ols",
-    "key.ready_made.comparison": "comparison correlation_matrix",
-    "key.declare": """
-        choice choices coefficients given interval intervals model_choice names number p_value plot
-        regressor_choice simulated table vector written
-    """,
-    "key.functions": "Case LIBRARY_FITS cases function",
     "key.graph": "AnyOf",
-    "key.plot_layers": "Bars Boxes Curve Histogram Line Points Segments",
+    "key.kinds.base": "given",
+    "key.kinds.choice": "choice choices",
+    "key.kinds.decision": "model_choice regressor_choice",
+    "key.kinds.function": "Case LIBRARY_FITS cases function",
+    "key.kinds.names": "names",
+    "key.kinds.number": "number p_value",
+    "key.kinds.plot": "plot",
+    "key.kinds.plot_layers": "Bars Boxes Curve Histogram Line Points Segments",
+    "key.kinds.simulated": "mean_of share_of simulated",
+    "key.kinds.table": "table",
+    "key.kinds.term_table": "coefficients intervals",
+    "key.kinds.vector": "interval vector",
+    "key.kinds.written": "written",
+    "key.ready_made.comparison": "comparison correlation_matrix",
     "key.ready_made.regression": "regression",
-    "key.simulation_ranges": "mean_of share_of",
 }
 _HOMES = {name: module for module, names in _PUBLIC.items() for name in names.split()}
 __all__ = list(_HOMES)

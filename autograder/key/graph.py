@@ -23,8 +23,8 @@ from ..models.fit import Fit
 from .precision import Precision
 
 if TYPE_CHECKING:
-    from .functions import Signature
-    from .kinds import Kind
+    from .kinds.base import Kind
+    from .kinds.function import Signature
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 KEY_FILE = "key.py"

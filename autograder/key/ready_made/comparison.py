@@ -9,8 +9,8 @@ import pandas as pd
 
 from ...errors import AssignmentError
 from ...models.fit import Fit
-from ..declare import table
 from ..graph import AnyOf, Change, Evaluator, KeyFault, Node, NotApplicable, Rule, Scenario
+from ..kinds.table import table
 from .statistics import STATISTICS
 
 _STATISTICS = ("rss", "rse", "r_squared", "adj_r_squared", "f_statistic", "aic", "bic")

@@ -6,30 +6,26 @@ from typing import Any
 
 import pandas as pd
 
-from ...answers.forms import NumberForm, TableForm
-from ...answers.grids import VectorForm
-from ...answers.made import FigureForm
+from ...answers.forms import NumberForm, PlotForm, TermTableForm, VectorForm
 from ...errors import AssignmentError
 from ...models.fit import Fit
 from ...models.formulas.design import INTERCEPT
-from ..arrays import Interval, Vector
 from ..graph import Node, Rule, constant
-from ..kinds import Kind, Number
-from ..plots import Plot
+from ..kinds.base import Kind
+from ..kinds.number import Number
+from ..kinds.plot import Plot
+from ..kinds.term_table import Quantity, TermTable
+from ..kinds.vector import Interval, Vector
 from ..precision import P_SLACK
-from ..tables import Quantity, TermTable
 from .partial_f import PARTIAL_F
 from .statistics import INTERVALS, STATISTICS
 
 _HEADINGS = {"se": r"se|bse|std.*|standard.*", "t": r"t|t[ _.-]?(?:val|stat).*", "p": r"p|p[ _.-]?val.*|pr?\(?>.*"}
 
 
-def regression(function: Callable[..., Any]) -> "Regression":
-    """Like `given`, for a function that returns a fit."""
-    return Regression(function)
-
-
 class Regression(Node):
+    """As a decorator it is like `given`, for a function that returns a fit."""
+
     def __init__(self, function: Callable[..., Any]) -> None:
         @wraps(function)
         def checked(*arguments: Any) -> Fit:
@@ -40,14 +36,13 @@ class Regression(Node):
         super().__init__(function.__name__, Rule(checked, function.__globals__))
         self._nodes = STATISTICS.make(fit=self)
         self._tests: dict[str, Mapping[str, Node]] = {}
-        self._tables: dict[str, Node] = {}
-        """The tables that are asked for row by row."""
+        self._tables: dict[str, Node] = {}  # those that are asked for row by row
 
     def beta(self, term: str | None = None, *, points: float = 1) -> Node:
         """With a `term`, here and below, the answer is that term's row alone."""
         if term:
             return self._row("coef", term, Number(NumberForm(), printed=4), points)
-        return self._ask("coef", TermTable("coef", TableForm(), self), points)
+        return self._ask("coef", TermTable("coef", TermTableForm(), self), points)
 
     def se(self, term: str | None = None, *, points: float = 1) -> Node:
         return self._row("se", term, Number(NumberForm(above=0), 3), points) if term else self._table("se", points)
@@ -66,7 +61,7 @@ class Regression(Node):
         node = INTERVALS.make(self._nodes, level=constant("level", level))["conf_int"]
         if term:
             return _row_of(node, term, Interval(VectorForm(2)), points)
-        node.kind, node.points = TermTable("interval", TableForm(width=2), self), points
+        node.kind, node.points = TermTable("interval", TermTableForm(width=2), self), points
         return node
 
     def fitted(self, *, points: float = 1) -> Node:
@@ -76,7 +71,7 @@ class Regression(Node):
         return self._ask("residuals", Vector(VectorForm()), points)
 
     def residual_plot(self, *, points: float = 1) -> Node:
-        return self._ask("residual_plot", Plot(FigureForm()), points)
+        return self._ask("residual_plot", Plot(PlotForm()), points)
 
     def rss(self, *, points: float = 1) -> Node:
         return self._ask("rss", Number(NumberForm(above=0), None), points)
@@ -112,7 +107,7 @@ class Regression(Node):
         return self._ask("bic", Number(NumberForm(), None), points)
 
     def _table(self, quantity: Quantity, points: float) -> Node:
-        return self._ask(quantity, TermTable(quantity, TableForm(heading=_HEADINGS[quantity]), self), points)
+        return self._ask(quantity, TermTable(quantity, TermTableForm(heading=_HEADINGS[quantity]), self), points)
 
     def _row(self, name: str, term: str, kind: Kind, points: float) -> Node:
         """Later answers see the table with the student's row in it."""
@@ -121,7 +116,8 @@ class Regression(Node):
         assert row.rule
         if (name, term) == ("coef", INTERCEPT):
             row.rule = Rule(_intercept, [self, table], row.rule.doc)
-        self._nodes[name] = Node(name, Rule(lambda table, value: _with_row(table, term, value), [table, row]))
+        merge = Rule(lambda old, new: old if old[term] == new else old.mask(old.index == term, new), [table, row])
+        self._nodes[name] = Node(name, merge)
         return row
 
     def _test(self, term: str) -> Mapping[str, Node]:
@@ -135,13 +131,12 @@ class Regression(Node):
         return node
 
 
+regression = Regression
+
+
 def _row_of(whole: Node, term: str, kind: Kind, points: float) -> Node:
     rule = Rule(lambda table: table.loc[term], [whole], whole.rule.function.__doc__ if whole.rule else None)
     return Node("", rule, kind, points, whole=whole)
-
-
-def _with_row(table: pd.Series, term: str, value: float) -> pd.Series:
-    return table if table[term] == value else table.mask(table.index == term, value)
 
 
 def _intercept(fit: Fit, table: pd.Series) -> float:

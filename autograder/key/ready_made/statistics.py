@@ -13,7 +13,7 @@ from ...models import fit as reference
 from ...models.fit import Fit, intervals, t_p_value, t_quantile
 from ...models.formulas.design import INTERCEPT
 from ..graph import AnyOf
-from ..plot_layers import Points
+from ..kinds.plot_layers import Points
 from . import other_fits
 from .recipes import Recipes
 
