@@ -28,6 +28,3 @@ form_to_json = msgspec.to_builtins
 def form_from_json(fields: Mapping[str, Any]) -> Form:
     result = {"result": form_from_json(fields["result"])} if "result" in fields else {}
     return msgspec.convert({**fields, **result}, _AnyForm)
-
-
-TableForm = TermTableForm

@@ -52,7 +52,6 @@ class Kind:
     discrete = False
     """True if it is an option or a set, which a rounded input can tip."""
 
-    telling = property(lambda self: self.diagnostic)
     bulky = property(lambda self: self.large)
 
     def __init__(self, form: Form, inputs: tuple[Node, ...] = ()) -> None:

@@ -1,1 +1,0 @@
-from .forms import VectorForm as VectorForm

@@ -1,1 +1,0 @@
-from .kinds.vector import *  # noqa: F403

@@ -1,1 +1,0 @@
-from .kinds.plot_layers import *  # noqa: F403

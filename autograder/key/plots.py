@@ -1,1 +1,0 @@
-from .kinds.plot import *  # noqa: F403

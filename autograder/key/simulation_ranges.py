@@ -1,1 +1,0 @@
-from .kinds.simulated import *  # noqa: F403

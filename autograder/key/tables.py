@@ -1,1 +1,0 @@
-from .kinds.term_table import *  # noqa: F403
