@@ -39,3 +39,5 @@ class ReviewReason:
     place: str = ""
     """The cell that holds the evidence, as `Cell.place` names it."""
     remedy: Remedy | None = None
+    for_student: bool = False
+    """True if the student is told too, whatever its kind."""

@@ -1,9 +1,11 @@
 """Mark a submission: for each question, the better of its values at the check and at the end."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import msgspec
 
+from ..answers.language import in_language
 from ..answers.values import Value
 from ..key.graph import Node
 from .answer import mark_answer
@@ -14,7 +16,9 @@ from .search import Finding, Search
 _INFORMATIVE = {Outcome.MISSING: 0, Outcome.MALFORMED: 1, Outcome.WRONG: 2}
 
 
-def mark_submission(scheme: Scheme, final: Values, checks: Mapping[str, Values]) -> list[Mark]:
+def mark_submission(
+    scheme: Scheme, final: Values, checks: Mapping[str, Values], language: str = "python"
+) -> list[Mark]:
     """`checks` has the values of all answers at each question's last `grader.check`."""
     marker = _Marker(scheme)
     same: dict[bytes, Value] = {}  # equal values become one object. Unlike `==`, this tells 1 from True
@@ -38,7 +42,7 @@ def mark_submission(scheme: Scheme, final: Values, checks: Mapping[str, Values])
         view, best = max(((view, marker.question(question, view)) for view in views), key=lambda v: _merit(v[1]))
         counted |= {name: view[name] for name in question.answers if name in view}
         marks += best
-    return marks
+    return [replace(mark, message=in_language(mark.message, language)) for mark in marks]
 
 
 def _with_final_values(scheme: Scheme, snapshot: Values, final: Values) -> dict[str, Value]:
