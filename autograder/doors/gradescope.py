@@ -34,15 +34,17 @@ def main(root: Path) -> None:
         from ..bundle.format import read_bundle
         from ..marking.review import ReviewKind
         from ..report.gradescope_json import results_json
-        from .one_submission import grade_folder
+        from .one_submission import grade_folder, public_grade
 
         bundle = read_bundle(root / "source")
         grade, scheme = grade_folder(root / "submission", bundle, runner)
+        public = public_grade(root / "submission", bundle, runner, grade, scheme)
     metadata = root / "submission_metadata.json"
     grade = grade.with_reasons(ReviewKind.WORK, _borrowed(grade.typed_id, metadata))
-    results = results_json(grade, scheme, practice=bundle.practice, notices=notices)
+    results = results_json(grade, public, scheme, practice=bundle.practice, notices=notices)
     results["execution_time"] = round(time.monotonic() - started)
     write_atomically(root / "results/results.json", json.dumps(results, indent=1).encode())
+    print(results["extra_data"]["for_the_staff"])
 
     if not metadata.exists() or not metadata.stat().st_size:  # `otter grade`, which reads Otter's own type
         from .otter_plugin import otter_results

@@ -21,7 +21,7 @@ from ..report.gradescope_json import results_json
 from ..sandbox.confinement import required
 from ..sandbox.jobs import Limits
 from ..sandbox.runner import Runner
-from .one_submission import grade_folder
+from .one_submission import grade_folder, public_grade
 
 
 class Marker(AbstractOtterPlugin):  # type: ignore[misc]
@@ -37,13 +37,14 @@ class Marker(AbstractOtterPlugin):  # type: ignore[misc]
         chosen.write_text(nbformat.writes(nbformat.v4.new_notebook()) if chosen.suffix == ".ipynb" else "")
 
         self.bundle = read_bundle(root / "source")
-        runner = Runner(1, Limits(), required(), [root], many=False)
-        self.grade, self.scheme = grade_folder(moved, self.bundle, runner)
+        with Runner(1, Limits(), required(), [root], many=False) as runner:
+            self.grade, self.scheme = grade_folder(moved, self.bundle, runner)
+            self.public = public_grade(moved, self.bundle, runner, self.grade, self.scheme)
         if self.grade.our_fault:
             raise AutograderError(self.grade.failure)
 
     def after_grading(self, results: Any) -> None:
-        document = results_json(self.grade, self.scheme, practice=self.bundle.practice)
+        document = results_json(self.grade, self.public, self.scheme, practice=self.bundle.practice)
         vars(results).update(vars(otter_results(self.grade, self.scheme)))
         # Otter's own rendering would show every hint at once or none, and has no place for written answers.
         results.to_gradescope_dict = lambda config: document

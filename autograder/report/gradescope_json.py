@@ -13,18 +13,29 @@ OUR_FAULT = "Grading failed on our side, so this 0 is not your mark. Please tell
 Test = dict[str, Any]
 
 
-def results_json(grade: Grade, scheme: Scheme, *, practice: bool, notices: Sequence[str] = ()) -> dict[str, Any]:
-    """`notices` are for the staff. A test that waits for publishing also keeps the total from students."""
+def results_json(
+    grade: Grade, public: Grade, scheme: Scheme, *, practice: bool, notices: Sequence[str] = ()
+) -> dict[str, Any]:
+    """All that students see at once comes from `public`. `notices` are for the staff.
+
+    Gradescope keeps the total from students while any test is out of their sight. So a practice build has no test for
+    the staff, and its caller prints `extra_data["for_the_staff"]` to the output that only they see.
+    """
     if grade.failure:
         output = OUR_FAULT if grade.our_fault else f"Your submission could not be graded. {grade.failure}"
         tests = []
     else:
         output = f"Graded {grade.file}. " + ("" if practice else "Marks and hints appear when grades are published.")
         later = "visible" if practice else "after_published"
-        tests = [*_while_running(grade), *_public_checks(grade, scheme)]
-        tests += [_answer(mark, scheme, later) for mark in grade.marks]
-    if lines := [*(reason.text for reason in grade.open_reasons), *notices, *_rubrics(grade, scheme)]:
-        tests.append(_test("For the staff", "\n\n".join(lines), "hidden"))
+        tests = [] if public.failure else [*_while_running(public, "visible"), *_public_checks(public, scheme)]
+        if public.failure or _remarks(public) != _remarks(grade):
+            tests += _while_running(grade, later, "When your code ran on the hidden cases")
+        written = {mark.name: mark for mark in public.marks if scheme.is_written(mark.name)}
+        for mark in grade.marks:
+            tests.append(_answer(written.get(mark.name, mark), scheme, "visible" if mark.name in written else later))
+    for_the_staff = "\n\n".join([*(reason.text for reason in grade.open_reasons), *notices, *_rubrics(grade, scheme)])
+    if for_the_staff and not practice:
+        tests.append(_test("For the staff", for_the_staff, "hidden"))
     return {
         "score": round(grade.total or 0, 4),
         "output": output.strip(),
@@ -32,7 +43,7 @@ def results_json(grade: Grade, scheme: Scheme, *, practice: bool, notices: Seque
         "test_output_format": "text",
         "test_name_format": "text",
         "stdout_visibility": "hidden",
-        "extra_data": {"status": grade.status},
+        "extra_data": {"status": grade.status, "for_the_staff": for_the_staff},
         "tests": tests,
     }
 
@@ -42,11 +53,16 @@ def _test(name: str, output: str, visibility: str, passed: bool | None = None, *
     return {"name": name, "output": output, "visibility": visibility, **status, **fields}
 
 
-def _while_running(grade: Grade) -> Iterator[Test]:
+def _remarks(grade: Grade) -> list[str]:
     assert grade.run
     lines = [f"{a.place}: {a.cause}\n    {a.line}".strip() for a in grade.run.accidents]
-    if lines := [*lines, *grade.told_to_student, *grade.run.notes]:
-        yield _test("When your code ran", "\n\n".join(lines), "visible", not grade.run.accidents)
+    return [*lines, *grade.told_to_student, *grade.run.notes]
+
+
+def _while_running(grade: Grade, visibility: str, name: str = "When your code ran") -> Iterator[Test]:
+    assert grade.run
+    if remarks := _remarks(grade):
+        yield _test(name, "\n\n".join(remarks), visibility, not grade.run.accidents)
 
 
 def _public_checks(grade: Grade, scheme: Scheme) -> Iterator[Test]:
@@ -60,7 +76,7 @@ def _public_checks(grade: Grade, scheme: Scheme) -> Iterator[Test]:
 def _answer(mark: Mark, scheme: Scheme, visibility: str) -> Test:
     if scheme.is_written(mark.name):  # its points belong to a manually graded question
         text = shown(mark.value) if mark.outcome is Outcome.WRITTEN else mark.message
-        return _test(f"{mark.name} (written, {mark.possible:g} points by hand)", text, "visible")
+        return _test(f"{mark.name} (written, {mark.possible:g} points by hand)", text, visibility)
     text = (
         mark.message
         if mark.outcome is Outcome.MISSING

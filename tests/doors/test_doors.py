@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from autograder.bundle.format import read_bundle
 from benchmarks.generate import Model, answers, fill_in
 from support.doors import GROUP, as_root, by_name, gradescope, otter_run, own_folders
 from support.helpers import autograder, grade, notebook, write_files
@@ -127,9 +128,9 @@ def test_a_failure_says_whose_it_is(build, tmp_path):
 def test_otter_grades_files_are_there_and_its_pickle_needs_only_otter(build, work, tmp_path):
     needed = {"run_autograder", "setup.sh", "environment.yml", "requirements.txt", "otter_config.json", "run_otter.py"}
     with zipfile.ZipFile(build / "autograder.zip") as archive:
-        assert {name.partition("/")[0] for name in archive.namelist()} == needed | {"files", "tests"}
-        pins = archive.read("requirements.txt").decode().split()
-    assert all("==" in pin for pin in pins) and f"numpy=={sys.modules['numpy'].__version__}" in pins
+        names = archive.namelist()
+    assert {name.partition("/")[0] for name in names} == needed | {"requirements.lock", "files", "tests"}
+    assert not any("autograder/web/" in name for name in names)
     gradescope(build, tmp_path, {"work.ipynb": work}, metadata="")
     code = "import sys, dill; sys.modules['autograder'] = None\n"
     code += "results = dill.load(sys.stdin.buffer); print(results.total, results.possible)"
@@ -140,10 +141,46 @@ def test_otter_grades_files_are_there_and_its_pickle_needs_only_otter(build, wor
     ]
 
 
-def test_a_practice_build_shows_everything_at_once(work, tmp_path):
+def test_a_practice_build_shows_everything_at_once(work, tmp_path, capfd):
     autograder("build", "car_prices", "--practice", "--out", tmp_path / "build")
-    tests = by_name(gradescope(tmp_path / "build", tmp_path / "gradescope", {"work.ipynb": work}))
-    assert [name for name, test in tests.items() if test["visibility"] != "visible"] == ["For the staff"]
+    results = gradescope(tmp_path / "build", tmp_path / "gradescope", {"work.ipynb": work})
+    assert results["score"] == 25 and {test["visibility"] for test in results["tests"]} == {"visible"}
+    assert "Rubric for" in capfd.readouterr().out and results["stdout_visibility"] == "hidden"
+    assert "Rubric for" not in json.dumps([results["output"], results["tests"]])
+
+
+FUNCTION_KEY = '''
+from autograder import *
+
+@cases
+def sample(rng):
+    yield Case("with one number", x=int(rng.integers(10**8, 10**9)))
+
+@function("x")
+@number()
+def double(sample):
+    return 2 * sample.x
+
+@written()
+def remark():
+    """Anything."""
+'''
+FUNCTION_HANDOUT = '```python\ndouble = ...\nremark = ...\n```\n\n```python\ngrader.check("q1")\n```\n'
+RECORDER = "seen = []\ndef double(x):\n    seen.append(x)\n    return 2 * x\nremark = 'Twice x.'\ngrader.check('q1')"
+
+
+def test_hidden_arguments_that_a_function_records_show_only_after_publishing(tmp_path):
+    files = {"key.py": FUNCTION_KEY, "handout.md": FUNCTION_HANDOUT, "points.csv": "x,y\n1,2\n2,5\n3,4\n"}
+    source = write_files(tmp_path / "twice", files | {"solution.py": RECORDER})
+    autograder("build", source, "--out", tmp_path / "build")
+    bundle = read_bundle(tmp_path / "build/autograder.zip")
+    hidden, example = str(bundle.job(()).calls[0].arguments[0]), str(bundle.scheme().forms["double"].example[0])
+    work = notebook(RECORDER, "remark = f'I saw {seen}.'", "open(f'/{seen[0]}/points.csv')", "raise ValueError(seen)")
+    results = gradescope(tmp_path / "build", tmp_path / "gradescope", {"work.ipynb": work})
+    at_once = json.dumps([results["output"], *(test for test in results["tests"] if test["visibility"] == "visible")])
+    assert results["score"] == 1 and hidden not in at_once
+    assert f"ValueError: [{example}" in at_once and f"I saw [{example}" in at_once
+    assert f"ValueError: [{hidden}" in by_name(results)["When your code ran on the hidden cases"]["output"]
 
 
 @as_root
