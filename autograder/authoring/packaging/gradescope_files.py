@@ -6,68 +6,36 @@ environment lies under /root, where another user cannot read it, so all that it 
 
 import json
 import sys
-from importlib import metadata
-
-from packaging.requirements import InvalidRequirement, Requirement
-from packaging.utils import canonicalize_name
 
 from ...bundle.format import PAYLOAD
-from ...errors import AssignmentError
 from ...files import PACKAGE
 from ...report.gradescope_json import OUR_FAULT
 from ..sources import template
+from .requirements import grader_requirements
 
-_LINUX = {"sys_platform": "linux", "platform_system": "Linux", "os_name": "posix"}
+_NOT_FOR_GRADING = ("authoring", "shipped", "testing.py", "web")
 
 
-def otter_files(extra_requirements: list[str]) -> dict[str, bytes]:
+def otter_files(requirements: list[str], r_packages: list[str] | None = None) -> dict[str, bytes]:
+    """R is installed if `r_packages` is a list, even an empty one."""
     fields = {
         "payload": PAYLOAD,
         "our_fault": OUR_FAULT,
         "python": "{}.{}".format(*sys.version_info),
         "prefix": "/opt/regression-autograder",
+        "conda_packages": [],
     }
     scripts = {
         name: template(f"{name}.txt", **fields)
         for name in ("setup.sh", "run_autograder", "run_otter.py", "environment.yml")
     }
-    scripts["requirements.txt"] = "".join(f"{line}\n" for line in pinned(extra_requirements))
+    scripts |= grader_requirements(requirements)
     config = {"plugins": ["autograder.doors.otter_plugin.Marker"], "show_hidden": True, "print_summary": True}
     scripts["otter_config.json"] = json.dumps(config, indent=1)
     code = {
         f"{PAYLOAD}/autograder/{path.relative_to(PACKAGE).as_posix()}": path.read_bytes()
-        for path in PACKAGE.rglob("*.py")
-        if path.relative_to(PACKAGE).parts[0] not in ("shipped", "authoring", "testing.py")
+        for pattern in ("*.py", "*.R")
+        for path in PACKAGE.rglob(pattern)
+        if path.relative_to(PACKAGE).parts[0] not in _NOT_FOR_GRADING
     }
     return {name: text.encode() for name, text in scripts.items()} | code
-
-
-def pinned(extra: list[str]) -> list[str]:
-    """Everything that grading needs on Linux, at the versions that this build has just been verified with."""
-    try:
-        roots = [Requirement(line) for line in [*(metadata.requires("regression-autograder") or []), *extra]]
-    except InvalidRequirement as error:
-        raise AssignmentError(f"requirements.txt: {error}") from error
-    waiting, seen, pins = _applicable(roots, set()), set(), {}
-    while waiting:
-        requirement = waiting.pop()
-        name = canonicalize_name(requirement.name)
-        if (name, frozenset(requirement.extras)) in seen:
-            continue
-        seen.add((name, frozenset(requirement.extras)))
-        try:
-            details = metadata.metadata(name)
-        except metadata.PackageNotFoundError:  # Linux alone needs it, and this is not Linux
-            pins[name] = f"{name}{requirement.specifier}"
-            continue
-        pins[name] = f"{name}=={details['Version'].partition('+')[0]}"
-        waiting += _applicable([Requirement(line) for line in details.get_all("Requires-Dist", [])], requirement.extras)
-    return [pins[name] for name in sorted(pins)]
-
-
-def _applicable(requirements: list[Requirement], extras: set[str]) -> list[Requirement]:
-    return [
-        requirement
-        for requirement in requirements
-        if not requirement.marker or any(requirement.marker.evaluate(_LINUX | {"extra": e}) for e in ("", *extras))
-    ]

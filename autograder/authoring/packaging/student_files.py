@@ -1,5 +1,6 @@
 """The folder that students get. It needs Otter and the scientific stack, and not this package."""
 
+from pathlib import Path
 from pprint import pformat
 
 from ...answers.forms import form_to_json
@@ -11,6 +12,7 @@ from ...files import PACKAGE, zip_bytes
 from ...marking.records import Question, Scheme
 from ..handout import Handout, digits_notice, student_notebook
 from ..sources import template
+from .requirements import colab_requirements, student_requirements
 
 _READERS = ("errors.py", "answers/**/*.py", "models/__init__.py", "models/formulas/*.py")
 """The marker's own code for reading values, so that a public check cannot disagree with it about form."""
@@ -22,6 +24,9 @@ def student_files(handout: Handout, bundle: Bundle, scheme: Scheme, requirements
         for pattern in _READERS
         for path in PACKAGE.glob(pattern)
     }
+    extension = {
+        f"public_checks/notebook/{path.name}": path.read_bytes() for path in Path(__file__).parent.glob("notebook/*.py")
+    }
     data = {bundle.data_name: bundle.data}
     if bundle.variants:  # until an id is typed there is no data file, so nobody works on the wrong one
         data = {MODULE: (PACKAGE / "bundle" / MODULE).read_bytes(), ARCHIVE: bundle.variants.archive}
@@ -29,8 +34,9 @@ def student_files(handout: Handout, bundle: Bundle, scheme: Scheme, requirements
         f"{bundle.name}.ipynb": student_notebook(handout, scheme, bundle.variants),
         **data,
         "README.md": template("student_readme.md", bundle=bundle).encode(),
-        "requirements.txt": template("student_requirements.txt", extra=requirements).encode(),
-        "tests/checks.zip": zip_bytes(readers | {"public_checks/__init__.py": b""}),
+        "requirements.txt": student_requirements(requirements).encode(),
+        "tests/colab_requirements.txt": colab_requirements(requirements).encode(),
+        "tests/checks.zip": zip_bytes(readers | extension | {"public_checks/__init__.py": b""}),
         **{f"tests/{question.name}.py": _public_check(question, bundle, scheme) for question in scheme.questions},
     }
 
