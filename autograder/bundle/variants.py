@@ -4,7 +4,7 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -13,6 +13,7 @@ from ..answers.scalars import as_number
 from ..answers.values import Figure
 from ..key.precision import Match, Precision
 from ..marking.records import Mark, Outcome
+from ..marking.review import ReviewKind, ReviewReason
 from ..sandbox.jobs import Cell, Job, Run
 from . import my_data
 
@@ -29,7 +30,7 @@ def choose_data(student_id=None, *args, **kwargs):
     vars(__main__).setdefault("{_USED}", []).append(student_id)
 """
 """While grading, one data set stays in place for the whole run, so the code and the marker cannot disagree."""
-_TYPED = re.compile(rf"""(?m)^[ \t]*{ID} *= *(?:["']([^"'\n]*)["']|(\d+))""")
+_TYPED = re.compile(rf"""(?m)^[ \t]*{ID} *(?:=|<-) *(?:["']([^"'\n]*)["']|(\d+))""")
 _EDITION = re.compile(r"""choose_data\([^\n]{0,200}edition *= *["'](\w+)["']""")
 
 
@@ -66,10 +67,17 @@ class Variants:
         checksum = None if copy is None else zlib.crc32(copy)
         return next((number for number, entry in self._entries.items() if checksum == entry.CRC), 1)
 
+    def id_reasons(self, cells: Sequence[Cell], ids: Sequence[str], typed_id: str, number: int) -> list[ReviewReason]:
+        """The doubts about its data that the notebook itself shows. Even full marks wait: they may be a friend's."""
+        texts = self.doubts(cells, ids, typed_id, number)
+        return [ReviewReason(ReviewKind.HAND_IN, text, for_student=True) for text in texts]
+
     def doubts(self, cells: Sequence[Cell], ids: Sequence[str], typed_id: str, number: int) -> list[str]:
         doubts = []
         if not typed_id:
             doubts.append(f"It gives no `{ID}`, so it was marked on data set {number}. Typed numbers may not fit that.")
+        elif not (typed_id[0].isalnum() and typed_id[-1].isalnum()):
+            doubts.append(f'Its id, "{typed_id}", starts or ends with a sign, which chooses other data.')
         if len(ids) > 1:
             doubts.append(f"It chooses data for several ids ({', '.join(ids)}). The best of them counts.")
         if {edition for cell in cells for edition in _EDITION.findall(cell.source)} - {self.edition}:
@@ -103,6 +111,20 @@ class Variants:
             f"{number}. Was the id changed after the work was done, or were numbers copied?"
         )
         return tuple(m.under_review(note) if m.name == names[0] and not m.review else m for m in marks)
+
+
+def foreign_id(typed_id: str, own_ids: Iterable[str]) -> ReviewReason | None:
+    """A reason to hold the grade, if the id that chose the data is none of the submitters' own.
+
+    Any other spelling chooses other data, so a student could search for one that gives a friend's. Hence no sign or
+    zero may be added. An email address may lose its domain, and a number its leading zeros.
+    """
+    own = list(dict.fromkeys(filter(None, map(my_data.plain_id, own_ids))))
+    spellings = {spelling for one in own for spelling in (one, one.partition("@")[0], one.lstrip("0"))}
+    if not typed_id or not own or typed_id in spellings:
+        return None
+    text = f'Its data was chosen with the id "{typed_id}", but the submitter\'s id is {" or ".join(own[:4])}.'
+    return ReviewReason(ReviewKind.HAND_IN, text, for_student=True)
 
 
 def _without_follow_through(mark: Mark) -> Mark:

@@ -4,10 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ..marking.review import ReviewKind, ReviewReason
 from ..spreadsheets.columns import Line
 from ..submissions.people import Directory, Person, Submission, id_key, told_apart, words
-from .downloads import BRIGHTSPACE, CANVAS, MOODLE
-from .gradebook import Gradebook
+from .attempts import BLACKBOARD, BRIGHTSPACE, CANVAS, GRADESCOPE, MOODLE
+from .gradebook import Enrolled, Gradebook
 
 _NUMBERED = (CANVAS, MOODLE)
 """These know a student by a running number of their own."""
@@ -15,7 +16,7 @@ _NUMBERED = (CANVAS, MOODLE)
 
 def match(submissions: list[Submission], book: Gradebook | None, roster: Sequence[Line]) -> list[Submission]:
     if book:
-        submissions = _with_rows(_moodle_groups(submissions, book), book)
+        submissions = _with_rows(*_with_teams(submissions, book), book)
     if grouped := [line for line in roster if line["group"]]:
         submissions = _with_groups(submissions, book, grouped)
     return told_apart(submissions)
@@ -31,28 +32,73 @@ def rows_of(book: Gradebook) -> Directory[int]:
     return Directory((student.person, row) for row, student in book.students.items())
 
 
-def _moodle_groups(submissions: list[Submission], book: Gradebook) -> list[Submission]:
-    """Moodle names a folder for the group, with the group's id. Older releases repeat it for every member."""
-    members = defaultdict(list)
+def personal_ids(submission: Submission, book: Gradebook | None) -> list[str]:
+    """The ids that its students could type as their own. A platform's running number is none."""
+    ids = []
+    for person in submission.people:
+        if book and person.row is not None:
+            listed = book.students[person.row]
+            ids += [one for one in listed.person.ids if not _is_running_number(one, listed, book)]
+        if submission.platform in (BLACKBOARD, GRADESCOPE):
+            ids += person.ids
+    return ids
+
+
+def _is_running_number(text: str, listed: Enrolled, book: Gradebook) -> bool:
+    """Moodle's worksheet also has it as "Participant 7"."""
+    bare = text.removeprefix("".join(listed.person.aliases))
+    return book.platform in _NUMBERED and id_key(bare) == id_key(listed.own_id)
+
+
+def _with_teams(submissions: list[Submission], book: Gradebook) -> tuple[list[Submission], bool]:
+    """Give Moodle's group folders their members, and say whether the assignment is one for groups."""
+    folders = [one for one in submissions if one.platform == MOODLE]
+    columns = len(next(iter(book.students.values())).groups) if book.students else 0
+    readings = [_teams(folders, book, column) for column in range(columns)]
+    teams = max(readings, key=lambda teams: sum(map(len, teams.values())), default={})
+    taken = {one.key for own in teams.values() for one in own}
+    if 2 * len(taken) < len(folders) or not taken:  # the column names markers, and one has a student's name
+        return submissions, False
+    merged = [
+        replace(
+            min(own, key=lambda one: one.key),
+            people=members,
+            replies=sum((one.replies for one in own), ()),
+            attempts=sum((one.attempts for one in own), ()),
+        )
+        for members, own in teams.items()
+    ]
+    return [*merged, *(one for one in submissions if one.key not in taken)], True
+
+
+def _teams(folders: list[Submission], book: Gradebook, column: int) -> dict[tuple[Person, ...], list[Submission]]:
+    """By a group's members, its folders. Newer Moodle writes one for the group, and older Moodle one a member."""
+    members: dict[str, tuple[Person, ...]] = defaultdict(tuple)
+    copies = {}
     for student in book.students.values():
-        if student.group:
-            members[tuple(words(student.group))].append(student.person)
-    folders: dict[tuple[str, ...], list[Submission]] = defaultdict(list)
-    names = {(*group, *words(person.name)): group for group, people in members.items() for person in people}
-    for submission in submissions:
-        name = tuple(words(submission.people[0].name))
-        folders[names.get(name, name) if submission.platform == MOODLE else ()].append(submission)
-    matched = []
-    for name, own in folders.items():
-        copies = len(own) == 1 or all(tuple(words(one.people[0].name)) != name for one in own)
-        if name and name in members and copies:
-            matched.append(replace(min(own, key=lambda one: one.key), people=tuple(members[name])))
-        else:
-            matched += own
-    return matched
+        if group := student.groups[column]:
+            members[group] += (student.person,)
+            for name in (student.person.name, *student.person.aliases):
+                copies[_letters(group + name), student.own_id] = group
+    alike = defaultdict(list)
+    for group in members:
+        alike[_letters(group)].append(group)
+    names = Counter(one.people[0].name for one in folders)
+    teams = defaultdict(list)
+    for one in folders:
+        name, number = one.people[0].name, "".join(one.people[0].ids)
+        groups = [name] if name in members else alike[_letters(name)]
+        if group := copies.get((_letters(name), number), groups[0] if len(groups) == names[name] == 1 else ""):
+            teams[members[group]].append(one)
+    # Two folders with one group's name are two groups, and not copies.
+    return {
+        people: own
+        for people, own in teams.items()
+        if len(own) == 1 or not any(alike[_letters(one.people[0].name)] for one in own)
+    }
 
 
-def _with_rows(submissions: list[Submission], book: Gradebook) -> list[Submission]:
+def _with_rows(submissions: list[Submission], teams: bool, book: Gradebook) -> list[Submission]:
     directory, by_own_id = rows_of(book), defaultdict(list)
     for row, student in book.students.items():
         by_own_id[id_key(student.own_id)].append(row)
@@ -60,20 +106,17 @@ def _with_rows(submissions: list[Submission], book: Gradebook) -> list[Submissio
     def candidates(person: Person, platform: str) -> list[int]:
         if person.row is not None:
             return [person.row]
+        if platform == MOODLE and teams:  # the number is a group's, and may equal a participant's
+            return []
         if platform == BRIGHTSPACE or not person.ids:  # Brightspace's number is in no export
             names = (person.name, *person.aliases)
             return next(filter(None, (directory.by_id(name) or directory.by_name(name) for name in names)), [])
         if platform != book.platform:  # one platform's running numbers mean nothing on another
             ids = [text for text in person.ids if platform not in _NUMBERED]
-            return list({row for text in ids for row in directory.by_id(text) if not is_running_number(text, row)})
+            found = ((text, row) for text in ids for row in directory.by_id(text))
+            return list({row for text, row in found if not _is_running_number(text, book.students[row], book)})
         rows = by_own_id[id_key(person.ids[0])]
-        if platform == MOODLE:  # a group's id can equal a participant's
-            known = {row: book.students[row].person for row in rows}
-            rows = [row for row, p in known.items() if {*words(person.name)} & {*words(f"{p.name} {p.aliases}")}]
-        return rows
-
-    def is_running_number(text: str, row: int) -> bool:
-        return book.platform in _NUMBERED and id_key(text) == id_key(book.students[row].own_id)
+        return [row for row in rows if platform != MOODLE or _may_be(person, book.students[row].person)]
 
     found = [[candidates(person, one.platform) for person in one.people] for one in submissions]
     claims = Counter(row for own in found for rows in own for row in rows)
@@ -86,10 +129,27 @@ def _with_rows(submissions: list[Submission], book: Gradebook) -> list[Submissio
             for person, rows in zip(submission.people, own, strict=True)
         ]
         if submission.platform == book.platform == MOODLE and people[0].row is not None:
-            student = book.students[people[0].row]  # only the worksheet has Moodle's times
-            submission = replace(submission, submitted=student.submitted, late=student.late)
+            submission = _as_in_worksheet(submission, book.students[people[0].row])
         matched.append(replace(submission, people=tuple(people)))
     return matched
+
+
+def _may_be(person: Person, listed: Person) -> bool:
+    """Another assignment's worksheet has the same numbers for other people. An anonymous name is "Participant"."""
+    name = (*person.aliases, person.name)[0]  # as Moodle wrote it, without the id that tells namesakes apart
+    return bool({*words(name)} & {*words(listed.name)}) or _letters(name) in map(_letters, listed.aliases)
+
+
+def _as_in_worksheet(submission: Submission, student: Enrolled) -> Submission:
+    """Only the worksheet has Moodle's times, and tells a draft from a submission."""
+    draft = ReviewReason(ReviewKind.HAND_IN, "Moodle lists it as a draft, which was never submitted. Does it count?")
+    reasons = (*submission.reasons, draft) if student.draft else submission.reasons
+    return replace(submission, submitted=student.submitted, late=student.late, reasons=reasons)
+
+
+def _letters(name: str) -> str:
+    """Canvas drops the spaces in a name, and Moodle such signs as the slash."""
+    return "".join(words(name))
 
 
 def _joined(person: Person, listed: Person, rename: bool) -> Person:
@@ -106,7 +166,7 @@ def _with_groups(submissions: list[Submission], book: Gradebook | None, lines: S
     named: dict[str, set[int]] = defaultdict(set)
     for person, index in people.items():
         for name in (person.name, *person.aliases, *person.ids):
-            named["".join(words(name))].add(index)  # Canvas drops the spaces in a group's name
+            named[_letters(name)].add(index)
     groups: dict[str, list[tuple[Line, Person]]] = defaultdict(list)
     seen: dict[Person, str] = {}
     for line in lines:
@@ -117,7 +177,7 @@ def _with_groups(submissions: list[Submission], book: Gradebook | None, lines: S
             raise line.refusal(f'"{line["student"]}" is neither in the gradebook nor among the submissions.')
         if len(found) > 1:
             raise line.refusal(f'several students are called "{line["student"]}". Give the id.')
-        group = "".join(words(line["group"]))
+        group = _letters(line["group"])
         if found[0] not in seen:
             groups[group].append((line, found[0]))
         if seen.setdefault(found[0], group) != group:

@@ -3,14 +3,20 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from pathlib import Path
 
-from ..spreadsheets.columns import lines
-from ..spreadsheets.sheet import SpreadsheetError, read_sheet
-from ..submissions.people import Directory, Person, Submission
+from ..marking.review import ReviewReason
+from ..spreadsheets.columns import Line, lines
+from ..spreadsheets.sheet import Sheet, SpreadsheetError, read_sheet
+from ..submissions.people import Person, Submission
+from .attempts import MOODLE
 from .gradebook import Gradebook
-from .lateness import Lateness, Policy, check_policy, extension, lateness
-from .matching import directory_of, match, rows_of
+from .lateness import Lateness, Policy, check_policy, days_given, extension, lateness
+from .matching import directory_of, match, personal_ids, rows_of
+from .typed_ids import check_ids
+
+_COLUMNS = ["group", "extension", "days late", "id"]
 
 
 @dataclass(frozen=True)
@@ -18,6 +24,8 @@ class Course:
     submissions: list[Submission]
     lateness: list[Lateness]
     """For each submission."""
+    own_ids: list[list[str]]
+    """For each submission, the ids that its students know themselves by."""
     book: Gradebook | None
     notices: list[str]
 
@@ -32,55 +40,65 @@ class Course:
         matched = {person.row for one in self.submissions for person in one.people}
         return [one.person for row, one in self.book.students.items() if row not in matched] if self.book else []
 
+    def id_reasons(self, typed: Sequence[str]) -> Mapping[int, ReviewReason]:
+        """By submission, why the id that chose its data may not be its own. The texts name other students."""
+        return check_ids(typed, self.submissions, self.own_ids, self.absent)[0]
+
+    def id_notices(self, typed: Sequence[str]) -> list[str]:
+        return check_ids(typed, self.submissions, self.own_ids, self.absent)[1]
+
     def id_doubts(self, typed: Sequence[str]) -> Mapping[int, str]:
-        """For each submission's typed id, which chose its data: whether another has it too, or it is another's."""
-        users = defaultdict(list)
-        for index, text in enumerate(typed):
-            if text:
-                users[text].append(index)
-        if not users:
-            return {}
-        people = [(person, index) for index, one in enumerate(self.submissions) for person in one.people]
-        owners = Directory(
-            (person, (index, person.name)) for person, index in [*people, *((p, -1) for p in self.absent)]
-        )
-        doubts = {}
-        for text, indices in users.items():
-            owned = dict(owners.by_id(text))
-            for index in indices:
-                if owned and index not in owned:
-                    doubts[index] = f"The id that chose its data, {text}, belongs to {next(iter(owned.values()))}."
-                elif len(indices) > 1:
-                    others = [self.submissions[other].student for other in indices[:4] if other != index][:3]
-                    more = f" and {len(indices) - 4} more" * (len(indices) > 4)
-                    doubts[index] = f"The id that chose its data, {text}, was also used by {', '.join(others)}{more}."
-        return doubts
+        return {index: reason.text for index, reason in self.id_reasons(typed).items()}
 
 
-def assemble(submissions: list[Submission], book: Gradebook | None, roster: Path | None, policy: Policy) -> Course:
-    listed = list(lines(read_sheet(roster), ["student"], ["group", "extension"])) if roster else []
-    if roster and listed and len(listed[0].cells) == 1:
-        raise SpreadsheetError(f"{roster.name} needs a column headed group or extension.")
-    listed = [line for line in listed if line["group"] or line["extension"]]
-    if nameless := [line for line in listed if not line["student"]]:
-        raise nameless[0].refusal("it names no student.")
+def assemble(
+    submissions: list[Submission], book: Gradebook | None, roster: Sheet | Path | None, policy: Policy
+) -> Course:
+    listed = _roster_lines(read_sheet(roster) if isinstance(roster, Path) else roster) if roster else []
     submissions = match(submissions, book, listed)
-    check_policy(policy, submissions)
     handed_in, enrolled = directory_of(submissions), rows_of(book) if book else None
-    granted, notices = defaultdict(list), []
+    granted: dict[str, list[datetime | timedelta]] = defaultdict(list)
+    stated_ids: dict[str, list[str]] = defaultdict(list)
+    notices = []
+    days: dict[str, int] = {}
     for line in listed:
-        found, grant = handed_in.find(line["student"]), extension(line, policy)
+        found, grant, late = handed_in.find(line["student"]), extension(line, policy), days_given(line)
         rows = enrolled.find(line["student"]) if enrolled else []
         if len(found) > 1 or len(rows) > 1:
             raise line.refusal(f'several students are called "{line["student"]}". Give the id.')
         if book and not rows and not found:
             raise line.refusal(f'"{line["student"]}" is neither in the gradebook nor among the submissions.')
-        if grant and found:
-            granted[found[0]].append(grant)
-        elif grant and not book:
-            notices.append(f'{line.place}: "{line["student"]}" has an extension and no submission. Is the name right?')
-    if policy.due and not any(one.submitted for one in submissions):
-        flagged = " What the platform calls late counts as one day." * any(one.late for one in submissions)
-        notices.append(f"--due has no effect, because nothing tells when these submissions came in.{flagged}")
-    late = [lateness(one, policy, granted[index]) for index, one in enumerate(submissions)]
-    return Course(submissions, late, book, notices)
+        if found:
+            key = submissions[found[0]].key
+            granted[key] += [grant] if grant else []
+            stated_ids[key] += [line["id"]] if line["id"] else []
+            if late is not None and days.setdefault(key, late) != late:
+                raise line.refusal(f"another row gives this submission {days[key]} days late.")
+        elif (grant or late) and not book:
+            what = "has an extension" if grant else "is late"
+            notices.append(f'{line.place}: "{line["student"]}" {what} and has no submission. Is the name right?')
+    days |= policy.days_late
+    check_policy(policy, submissions, bool(days))
+    # Where no platform tells of lateness, the grader's list of who was late is the whole of it.
+    others = 0 if days and all(one.late is None and not one.submitted for one in submissions) else None
+    if policy.due and not days and not any(one.submitted for one in submissions):
+        notices.append("--due has no effect, because nothing tells when these submissions came in.")
+    if any(one.platform == MOODLE for one in submissions) and not (book and book.platform == MOODLE):
+        notices.append("Moodle's download includes drafts. To hold them back, give its worksheet with --gradebook.")
+    return Course(
+        submissions,
+        [lateness(one, policy, granted[one.key], days.get(one.key, others)) for one in submissions],
+        [stated_ids[one.key] or personal_ids(one, book) for one in submissions],
+        book,
+        notices,
+    )
+
+
+def _roster_lines(roster: Sheet) -> list[Line]:
+    listed = list(lines(roster, ["student"], _COLUMNS))
+    if listed and all(len(line.cells) == 1 for line in listed):
+        raise SpreadsheetError(f"{roster.name} needs a column headed group, extension, days late or id.")
+    listed = [line for line in listed if any(line[column] for column in _COLUMNS)]
+    if nameless := [line for line in listed if not line["student"]]:
+        raise nameless[0].refusal("it names no student.")
+    return listed

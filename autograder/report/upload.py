@@ -1,30 +1,49 @@
 """What goes back to the platform: the gradebook with its grades, and the feedback under the platform's names."""
 
+import io
 import re
 import zipfile
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..answers.as_text import points
-from ..files import replacing, write_atomically
-from ..lms.downloads import MOODLE
+from ..files import write_atomically
+from ..lms.attempts import MOODLE
+from ..lms.gradebook import Gradebook
 from ..results.graded_class import Graded, Result
 
 
 @dataclass
 class Filled:
-    path: Path
+    name: str
+    """The gradebook's own file name."""
     column: str
+    content: bytes = b""
     count: int = 0
     held: list[Result] = field(default_factory=list)
-    """Their cells are as they were, because their totals are not final."""
+    """They are left out, because their totals are not final."""
     notices: list[str] = field(default_factory=list)
+    path: Path = Path()
 
 
 def fill_gradebook(graded: Graded, folder: Path) -> Filled | None:
+    if filled := filled_gradebook(graded):
+        filled.path = folder / filled.name
+        write_atomically(filled.path, filled.content)
+    return filled
+
+
+def pack_feedback(graded: Graded, pages: Path, path: Path) -> Path | None:
+    if content := feedback_zip(graded, pages):
+        write_atomically(path, content)
+    return path if content else None
+
+
+def filled_gradebook(graded: Graded) -> Filled | None:
     if not (book := graded.course.book):
         return None
-    filled = Filled(folder / book.sheet.name, book.title(book.column))
+    filled = Filled(book.sheet.name, book.title(book.column))
     most = book.maxima[book.column]
     scale = most / graded.possible if most and graded.possible and round(most, 2) != round(graded.possible, 2) else 1
     grades: dict[int, float] = {}
@@ -32,8 +51,8 @@ def fill_gradebook(graded: Graded, folder: Path) -> Filled | None:
     for result in graded.results:
         rows = {person.row: person.name for person in result.submission.people if person.row is not None}
         excused += [rows.pop(row) for row in list(rows) if book.is_excused(row)]
-        if result.record.final and result.record.total is not None:
-            grades |= dict.fromkeys(rows, round(result.record.total * scale, 4 if scale == 1 else 2))
+        if result.grade.final and result.grade.total is not None:
+            grades |= dict.fromkeys(rows, round(result.grade.total * scale, 4 if scale == 1 else 2))
         elif rows:
             filled.held.append(result)
     filled.count = len(grades)
@@ -48,35 +67,43 @@ def fill_gradebook(graded: Graded, folder: Path) -> Filled | None:
         for row, grade in grades.items()
         if (before := book.points(row)) is not None and abs(before - grade) > 0.0051  # exports have two decimals
     ]:
-        listed = "; ".join(replaced[:5] + ["..."] * (len(replaced) > 5))
-        filled.notices.append(f"Grades that the column already had are replaced ({len(replaced)}): {listed}")
+        filled.notices.append(f"Grades that the column already had are replaced ({len(replaced)}): {_few(replaced)}")
     if excused:
-        filled.notices.append(f"Excused in the gradebook, and left so: {', '.join(excused)}.")
-    write_atomically(filled.path, book.filled(grades))
+        filled.notices.append(f"Excused in the gradebook, and left out: {', '.join(excused)}.")
+    if book.may_have_groups and (nameless := [r.student for r in graded.results if not _reply_names(r, book)]):
+        filled.notices.append(
+            f"Only Moodle's download has groups' ids, so attach by hand the feedback for {_few(nameless)}"
+        )
+    filled.content = book.upload(grades)
     return filled
 
 
-def pack_feedback(graded: Graded, pages: Path, path: Path) -> Path | None:
-    book, names = graded.course.book, {}
-    for result in graded.results:
-        submission = result.submission
-        if book and book.platform == MOODLE and (submission.platform != MOODLE or _is_group(result, graded)):
-            for person, page in zip(submission.people, result.pages, strict=True):
-                if person.row is not None:
-                    name = re.sub(r'[_/\\:*?"<>|]|^\W+', " ", person.name).strip() or "Participant"
-                    names[f"{name}_{book.students[person.row].own_id}_assignsubmission_file_/feedback.html"] = page
-        elif submission.reply:
-            names[submission.reply] = result.pages[0]
+def _few(texts: list[str]) -> str:
+    return "; ".join(texts[:5] + ["..."] * (len(texts) > 5))
+
+
+def feedback_zip(graded: Graded, pages: Path) -> bytes | None:
+    names = {name: result.pages[0] for result in graded.results for name in _reply_names(result, graded.course.book)}
     if not names:
         return None
-    with replacing(path) as partial, zipfile.ZipFile(partial, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, page in names.items():
-            archive.write(pages / page, name)
-    return path
+            archive.writestr(zipfile.ZipInfo(name), (pages / page).read_bytes(), archive.compression, 1)
+    return buffer.getvalue()
 
 
-def _is_group(result: Result, graded: Graded) -> bool:
-    """Moodle takes feedback for participants only, and would read a group's id as one of theirs."""
-    book, (first, *others) = graded.course.book, result.submission.people
-    assert book
-    return bool(others) or first.row is None or result.submission.key != f"{MOODLE}:{book.students[first.row].own_id}"
+def _reply_names(result: Result, book: Gradebook | None) -> Sequence[str]:
+    """Moodle reads the number in a name as a group's if the assignment is for groups, and else as a participant's."""
+    submission = result.submission
+    if not book or book.platform != MOODLE:
+        return submission.replies
+    rows = [person.row for person in submission.people if person.row is not None]
+    own_folder = len(rows) == 1 and submission.key == f"{MOODLE}:{book.students[rows[0]].own_id}"
+    if book.may_have_groups or own_folder:
+        return submission.replies if submission.platform == MOODLE else ()
+    names = ((re.sub(r'[_/\\:*?"<>|]|^\W+', " ", book.students[row].person.name).strip(), row) for row in rows)
+    return [
+        f"{name or 'Participant'}_{book.students[row].own_id}_assignsubmission_file_/feedback.html"
+        for name, row in names
+    ]

@@ -36,16 +36,24 @@ class Line:
 
 
 def lines(sheet: Sheet, required: list[str], optional: list[str]) -> Iterator[Line]:
-    """The rows that hold something in these columns. Sorting may have put the header anywhere among them."""
-    if len(sheet.tabs) > 1:
-        raise SpreadsheetError(f"{sheet.name} has several tabs ({', '.join(sheet.tabs)}). Save each as its own file.")
-    top = next((row for row in sheet.rows if set(required) <= set(map(heading, row))), None)
-    if top is None:
+    """The rows that hold something in these columns, from every tab that has them."""
+    tables = [(tab, top) for tab in sheet.every_tab() if (top := _header(tab, required))]
+    if not tables:
         raise SpreadsheetError(f"{sheet.name} has no row with the headings {', '.join(required)}.")
+    for tab, top in tables:
+        yield from _lines(tab, top, [*required, *optional])
+
+
+def _header(sheet: Sheet, required: list[str]) -> list[Cell] | None:
+    """Sorting may have put it anywhere among the rows."""
+    return next((row for row in sheet.rows if set(required) <= set(map(heading, row))), None)
+
+
+def _lines(sheet: Sheet, top: list[Cell], wanted: list[str]) -> Iterator[Line]:
     headings = list(map(heading, top))
-    if twice := [name for name in (*required, *optional) if headings.count(name) > 1]:
+    if twice := [name for name in wanted if headings.count(name) > 1]:
         raise SpreadsheetError(f"{sheet.name} has two columns headed {twice[0]}. Keep one.")
-    columns = {name: headings.index(name) for name in (*required, *optional) if name in headings}
+    columns = {name: headings.index(name) for name in wanted if name in headings}
     last = max(index for index, name in enumerate(headings) if name)
     started = False
     for index, row in enumerate(sheet.rows, 1):

@@ -1,4 +1,4 @@
-"""Read a CSV, TSV or .xlsx file as people save it, and write it back with only some cells changed."""
+"""Read a CSV, TSV or .xlsx file as people save it, and write part of it back in the same form."""
 
 import csv
 import io
@@ -6,9 +6,9 @@ import re
 import warnings
 import zipfile
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, time, timedelta
 from itertools import islice
 from pathlib import Path
@@ -43,9 +43,30 @@ class Sheet:
     tabs: tuple[str, ...] = ()
     """The visible tabs of an .xlsx file that hold something. The first was read."""
 
-    def changed(self, cells: Mapping[tuple[int, int], Cell]) -> bytes:
-        """The file with these cells, by row and column, replaced. In a CSV file every other byte stays."""
-        return _changed_text(self, cells) if self.separator else _changed_workbook(self, cells)
+    def every_tab(self) -> Iterator["Sheet"]:
+        """This sheet, and then the other tabs of an .xlsx file. Their names say which tab they are."""
+        yield self
+        for index, title in enumerate(self.tabs[1:], 1):
+            yield replace(_workbook(self.name, self.content, index), name=f"{self.name}, tab {title}")
+
+    def extract(self, rows: Sequence[int], columns: Sequence[int], changes: Mapping[tuple[int, int], Cell]) -> bytes:
+        """A file of these rows and columns, with `changes` by row and column.
+
+        A CSV file keeps its encoding, separator, quotation marks and line ends.
+        """
+        if self.separator:
+            return _extract_text(self, rows, columns, changes)
+        return _new_workbook([[changes.get((r, c), self.rows[r][c]) for c in columns] for r in rows])
+
+
+@dataclass(frozen=True)
+class _SavedText:
+    encoding: str
+    start: bytes
+    """What comes before the table: a byte order mark, and Excel's `sep=` line."""
+    separator: str
+    """The one that such a line states."""
+    table: str
 
 
 def read_sheet(path: Path) -> Sheet:
@@ -59,12 +80,12 @@ def parse_sheet(name: str, content: bytes) -> Sheet:
     """The content decides how it is read, whatever the name ends in."""
     _check_size(name, size=len(content))
     if content.startswith(b"\xd0\xcf\x11\xe0"):
-        raise SpreadsheetError(f"{name} is an old .xls file, or has a password. Save it as .xlsx or as CSV UTF-8.")
+        raise SpreadsheetError(f"{name} is an old .xls file, or has a password. Save it as .xlsx or as CSV.")
     if content.startswith(b"PK\x03\x04"):
-        rows, tabs = _workbook(name, content)
-        return Sheet(name, _rectangle(name, rows), content, tabs=tabs)
-    _, stated, body = _split(name, content)
-    separator = stated or max(SEPARATORS, key=lambda separator: _fit(body, separator))
+        return _workbook(name, content, 0)
+    saved = _decoded(name, content)
+    body = saved.table
+    separator = saved.separator or max(SEPARATORS, key=lambda separator: _fit(body, separator))
     rows = []
     try:
         for row, _ in _records(body, separator):
@@ -92,20 +113,18 @@ def _rectangle(name: str, rows: list[list[Any]]) -> list[list[Cell]]:
     return rows
 
 
-def _split(name: str, content: bytes) -> tuple[str, str, str]:
-    """What comes before the table (a byte order mark, Excel's `sep=` line), the separator it states, and the table."""
-    advice = 'In the spreadsheet, save it as "CSV UTF-8" or as .xlsx.'
-    try:
-        whole = content.decode()
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise SpreadsheetError(f"{name} is not UTF-8 text (line {line}). {advice}") from error
-    if "\0" in whole:
-        raise SpreadsheetError(f"{name} is not UTF-8 text. {advice}")
+def _decoded(name: str, content: bytes) -> _SavedText:
+    """A byte order mark decides. Without one it is UTF-8 if it can be, and otherwise Excel's Windows-1252."""
+    from bs4 import UnicodeDammit
+
+    decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
+    whole, encoding = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
+    if "\0" in whole or not content.endswith(whole.encode(encoding, "replace")):
+        raise SpreadsheetError(f'{name} is not a text file. In the spreadsheet, save it as "CSV UTF-8" or as .xlsx.')
     _check_size(name, cells=whole.count("\n"))
-    start = re.match(r'\ufeff?(?:"?sep=([^\r\n"])"?[,;\t]*(?:\r\n?|\n))?', whole, re.IGNORECASE)
-    assert start
-    return start[0], start[1] or "", whole[start.end() :]
+    stated = re.match(r'"?sep=([^\r\n"])"?[,;\t]*(?:\r\n?|\n)', whole, re.IGNORECASE)
+    table = whole[stated.end() :] if stated else whole
+    return _SavedText(encoding, content.removesuffix(table.encode(encoding)), stated[1] if stated else "", table)
 
 
 def _records(body: str, separator: str) -> Iterator[tuple[list[str], int]]:
@@ -124,46 +143,51 @@ def _fit(body: str, separator: str) -> tuple[float, bool]:
     return commonest / max(widths.total(), 1), not commonest and separator == ","
 
 
-def _changed_text(sheet: Sheet, cells: Mapping[tuple[int, int], Cell]) -> bytes:
-    start, _, body = _split(sheet.name, sheet.content)
-    ends = [0, *(end for _, end in _records(body, sheet.separator))]
-    records = [body[ends[row] : ends[row + 1]] for row in range(len(ends) - 1)]
+def _extract_text(
+    sheet: Sheet, rows: Sequence[int], columns: Sequence[int], changes: Mapping[tuple[int, int], Cell]
+) -> bytes:
+    saved = _decoded(sheet.name, sheet.content)
+    ends = [0, *(end for _, end in _records(saved.table, sheet.separator))]
     separator = re.escape(sheet.separator)
     field = re.compile(f'{separator}( *"(?:[^"]|"")*+"|[^{separator}]*)')
-    for (row, column), value in cells.items():
-        record = records[row].rstrip("\r\n")
-        fields = field.findall(sheet.separator + record)
-        fields += [""] * (column + 1 - len(fields))
+
+    def written(value: Cell, old: str) -> str:
         new = text(value)
-        quoted = fields[column].startswith('"') or re.search(f'["\r\n{separator}]', new)
-        fields[column] = '"' + new.replace('"', '""') + '"' if quoted else new
-        records[row] = sheet.separator.join(fields) + records[row][len(record) :]
-    return (start + "".join(records)).encode()
+        return (
+            '"' + new.replace('"', '""') + '"' if old.startswith('"') or re.search(f'["\r\n{separator}]', new) else new
+        )
+
+    def line(row: int) -> str:
+        whole = saved.table[ends[row] : ends[row + 1]]
+        record = whole.rstrip("\r\n")
+        old = dict(enumerate(field.findall(sheet.separator + record)))
+        new = (written(changes[row, c], old.get(c, "")) if (row, c) in changes else old.get(c, "") for c in columns)
+        return (sheet.separator.join(new) if record else "") + whole[len(record) :]
+
+    return saved.start + "".join(map(line, rows)).encode(saved.encoding)
 
 
-def _open_workbook(content: bytes, *, values: bool) -> Any:
+def _workbook(name: str, content: bytes, index: int) -> Sheet:
     from openpyxl import load_workbook
 
-    with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which hold no data
-        return load_workbook(io.BytesIO(content), read_only=values, data_only=values)
-
-
-def _workbook(name: str, content: bytes) -> tuple[list[list[Any]], tuple[str, ...]]:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             _check_size(name, size=sum(member.file_size for member in archive.infolist()))
             if "content.xml" in archive.namelist():
-                raise SpreadsheetError(f"{name} is an .ods file. Save it as .xlsx or as CSV UTF-8.")
-        with closing(_open_workbook(content, values=True)) as book, warnings.catch_warnings(action="ignore"):
+                raise SpreadsheetError(f"{name} is an .ods file. Save it as .xlsx or as CSV.")
+        with (
+            warnings.catch_warnings(action="ignore"),  # about styles and extensions, which hold no data
+            closing(load_workbook(io.BytesIO(content), read_only=True, data_only=True)) as book,
+        ):
             tabs = [tab for tab in book.worksheets if tab.sheet_state == "visible" and any(_tab_rows(name, tab))]
-            rows = list(_tab_rows(name, tabs[0])) if tabs else []
+            rows = list(_tab_rows(name, tabs[index])) if tabs else []
     except SpreadsheetError:
         raise
     except Exception as error:  # openpyxl lets through whatever its parsers raise
         raise SpreadsheetError(f"{name} is not an .xlsx file, or is damaged ({error}).") from error
     while rows and not rows[-1]:
         rows.pop()
-    return rows, tuple(tab.title for tab in tabs)
+    return Sheet(name, _rectangle(name, rows), content, tabs=tuple(tab.title for tab in tabs))
 
 
 def _tab_rows(name: str, tab: Any) -> Iterator[list[Any]]:
@@ -177,12 +201,14 @@ def _tab_rows(name: str, tab: Any) -> Iterator[list[Any]]:
         yield row
 
 
-def _changed_workbook(sheet: Sheet, cells: Mapping[tuple[int, int], Cell]) -> bytes:
-    book, buffer = _open_workbook(sheet.content, values=False), io.BytesIO()
-    for (row, column), value in cells.items():
-        cell = book[sheet.tabs[0]].cell(row + 1, column + 1)
-        cell.value = value
-        if isinstance(value, str):
-            cell.data_type = "s"  # never a formula
+def _new_workbook(rows: list[list[Cell]]) -> bytes:
+    from openpyxl import Workbook
+
+    book, buffer = Workbook(), io.BytesIO()
+    for row, values in enumerate(rows, 1):
+        for column, value in enumerate(values, 1):
+            cell = book.worksheets[0].cell(row, column, None if value == "" else value)
+            if value and isinstance(value, str):
+                cell.data_type = "s"  # never a formula or an error
     book.save(buffer)
     return buffer.getvalue()

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Generic, TypeVar
 
+from ..marking.review import ReviewReason
 from .file_tree import Entry
 
 Item = TypeVar("Item")
@@ -33,14 +34,23 @@ class Submission:
     entry: Entry
     people: tuple[Person, ...] = ()
     key: str = ""
-    """The same from one download and attempt to the next, whatever the student is called. Hand marks hang on it."""
+    """The same from one download and attempt to the next, whatever the name. Manual marks are filed under it."""
     platform: str = ""
     submitted: datetime | None = None
     late: bool | None = None
     """What the platform says, if it does."""
-    reply: str = ""
-    """The name under which the platform takes feedback back."""
-    doubts: tuple[str, ...] = ()
+    replies: tuple[str, ...] = ()
+    """The names under which the platform takes feedback back."""
+    reasons: tuple[ReviewReason, ...] = ()
+    """Why a person should check whose work it is, or which attempt counts."""
+    attempt: int = 0
+    """The attempt that is marked, as an index into the class's attempts."""
+    attempts: tuple[int, ...] = ()
+    """All the attempts of its people."""
+
+    @property
+    def doubts(self) -> tuple[str, ...]:
+        return tuple(reason.text for reason in self.reasons)
 
 
 def id_key(text: str) -> str:

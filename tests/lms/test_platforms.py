@@ -2,7 +2,6 @@
 
 import csv
 import io
-import pickle
 import re
 import zipfile
 from datetime import datetime
@@ -12,14 +11,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from autograder.bundle.format import read_bundle
 from autograder.errors import AutograderError
 from autograder.files import zip_bytes
-from autograder.lms.find_submissions import find_submissions
 from autograder.lms.lateness import read_policy
-from autograder.lms.roster import assemble
 from autograder.lms.times import read_time
-from autograder.submissions.file_tree import walk
 from support.classes import ESSAY, ONE, TWO, Desk, as_csv, column, encoded, workbook
 from support.helpers import Results, autograder, notebook, write_files
 
@@ -101,14 +96,20 @@ BRIGHTSPACE = (
 )
 NAMESAKES = "student,group\nm2,102\n0073,103\n"
 PLATFORMS = {"Canvas": CANVAS, "Moodle": MOODLE, "Blackboard": BLACKBOARD, "Brightspace": BRIGHTSPACE}
+LEFT_OUT = {"Canvas": (5, 7), "Moodle": (), "Blackboard": (4,), "Brightspace": (2, 3)}
 
 
 def exported(book):
     return re.sub(r"<([\d.,]+)>", "", book)
 
 
-def filled(book):
-    return re.sub(r"<([\d.,]+)>", r"\1", book)
+def filled(book, *left_out):
+    """The rows that are to be filled, and the headings above the students, without the columns at these places."""
+    lines = book.splitlines(keepends=True)
+    lines = [line for line in lines if line == lines[0] or re.search(r"<[\d.,]+>|Posting|Points Possible", line)]
+    rows = [re.findall(r',("[^"]*"|[^,\r\n]*)', "," + re.sub(r"<([\d.,]+)>", r"\1", line)) for line in lines]
+    end = "\r\n" if "\r" in book else "\n"
+    return "".join(",".join(cell for place, cell in enumerate(row) if place not in left_out) + end for row in rows)
 
 
 @pytest.mark.parametrize("platform", PLATFORMS)
@@ -116,7 +117,7 @@ def test_a_download_goes_to_its_gradebook(desk, platform):
     files, book, reply = PLATFORMS[platform]
     roster = NAMESAKES if platform == "Brightspace" else None
     results = desk.grade(files, gradebook=exported(book), roster=roster, policy=read_policy("2025-05-18", 0))
-    assert desk.filled == filled(book)
+    assert desk.filled == filled(book, *LEFT_OUT[platform])
     assert sorted(column(results, "total").values()) == ["1", "2", "2", "2"]
     assert set(column(results, "status").values()) == {"ok"}
     late = {row["days late"][:1]: "Généré" in name for name, row in results.rows.items()}
@@ -135,14 +136,17 @@ def test_a_gradebook_that_a_spreadsheet_has_saved(desk, platform, form):
 
     def saved(text):
         header, *rows = csv.reader(io.StringIO(text.lstrip("\ufeff")))
-        rows = [["Grades"], [], header, *sorted(rows, reverse=True), []]
+        rows = [["Grades"] + [""] * (len(header) - 1), [], header, *sorted(rows, reverse=True), []]
         if form == "xlsx":
             return workbook([[float(c) if re.fullmatch(r"[\d.]+", c) else c or None for c in row] for row in rows])
         return as_csv([[re.sub(r"^0*(\d+)\.(\d+)$", r"\1,\2", cell) for cell in row] for row in rows], ";").encode()
 
-    roster = NAMESAKES if platform == "Brightspace" else None
+    roster = {"Brightspace": NAMESAKES, "Canvas": "student,days late\ng1,1\n"}.get(platform)
     desk.grade(files, gradebook=saved(exported(book)), roster=roster, policy=read_policy("2025-05-18", 100 / 68))
-    got, wanted = desk.summary.filled.path.read_bytes(), saved(filled(book.replace("<2>", "<1.5>", 1)))
+    got, wanted = (
+        desk.summary.filled.path.read_bytes(),
+        saved(filled(book.replace("<2>", "<1.5>", 1), *LEFT_OUT[platform])),
+    )
     if form == "xlsx":
         got, wanted = (list(openpyxl.load_workbook(io.BytesIO(content)).active.values) for content in (got, wanted))
     assert got == wanted
@@ -158,7 +162,7 @@ def test_the_command_says_what_it_did(build, tmp_path):
     said = autograder("grade", build / "autograder.zip", "submissions.zip", *options, cwd=tmp_path)
     assert "Graded 5 submissions from Canvas" in said and "Étudiant, Généré: 1 or more" in said
     assert "no row of the gradebook (1):\n  listesans (104)" in said and "submission (1):\n  Absent, Tout (106)" in said
-    assert 'in "Car prices (8)" of r/upload/book.csv: 3. Not final, so left as they were: 1.' in said
+    assert 'in "Car prices (8)" of r/upload/book.csv: 2.' in said
     assert "late, which cost 1.7 of the 2 points" in Results(tmp_path / "r").feedback("Étudiant, Généré")
     assert CANVAS[2] in zipfile.ZipFile(tmp_path / "r/upload/feedback.zip").namelist()
 
@@ -195,7 +199,7 @@ def test_gradescopes_export_with_a_group_goes_to_another_platforms_gradebook(des
     with pytest.raises(AutograderError, match="--due needs one too"):
         desk.grade(files, policy=read_policy("2025-05-18 23:59", 10))
     results = desk.grade(gradebook=exported(book), policy=read_policy("2025-05-18 23:59 -04:00", 0))
-    assert desk.filled == filled(book)
+    assert desk.filled == filled(book, 5, 7)
     assert {name: (row["total"], row["days late"], row["handed in with"]) for name, row in results.rows.items()} == {
         "Étudiant, Généré": ("2", "", "Nom, Même (103)"),
         "Nom, Même (103)": ("2", "", "Étudiant, Généré"),
@@ -207,7 +211,7 @@ def test_gradescopes_export_with_a_group_goes_to_another_platforms_gradebook(des
 
 def test_namesakes_on_brightspace_are_listed_and_never_guessed(desk):
     results = desk.grade(BRIGHTSPACE[0], gradebook=exported(BRIGHTSPACE[1]))
-    assert desk.filled == exported(BRIGHTSPACE[1].replace("<2>", "2", 1))
+    assert desk.filled == filled(BRIGHTSPACE[1].replace("Même,<1>", "Même,").replace("Même,<2>", "Même,"), 2, 3)
     assert (results["Même Nom (102)"]["total"], results["Même Nom (103)"]["total"]) == ("1", "2")
     assert len(desk.summary.graded.course.absent) == len(desk.summary.graded.course.unlisted) == 3
 
@@ -224,7 +228,9 @@ def test_moodles_groups_in_a_translated_worksheet(desk, folders):
     )
     desk.grade({f"{folder}_assignsubmission_file/hw.ipynb": TWO for folder in folders}, gradebook=exported(book))
     assert desk.filled == filled(book) and len(desk.summary.graded.results) == 1
-    assert [name.split("_")[1] for name in zipfile.ZipFile(desk.summary.packed).namelist()] == ["1", "2"]
+    assert zipfile.ZipFile(desk.summary.packed).namelist() == [
+        f"{f}_assignsubmission_file/feedback.html" for f in folders
+    ]
 
 
 @pytest.mark.parametrize(
@@ -241,19 +247,19 @@ def test_moodles_groups_in_a_translated_worksheet(desk, folders):
 def test_a_roster_gives_a_group_its_members(desk, files, book):
     roster = "Student;Group\nGénéré Étudiant;Team A\n73;team a\n"
     assert len(desk.grade(files, gradebook=exported(book), roster=roster).rows) == 3
-    assert desk.filled == filled(book)
+    assert desk.filled == filled(book, *LEFT_OUT["Canvas" if book == CANVAS[1] else "Blackboard"])
 
 
 def test_nothing_unfinished_or_excused_reaches_the_gradebook(desk):
     work = {"a": ESSAY, "b": "%PDF", "c": notebook("import not_installed_here", "n_rows = 174"), "d": TWO, "e": TWO}
     book = "Student,ID,SIS Login ID,HW (1)\nPoints Possible,,,100\nA,1,a,\nB,2,b,7\nC,3,c,\nD,4,d,EX\nE,5,e,<5.88>\n"
-    desk.grade({f"{name}.ipynb": content for name, content in work.items()}, gradebook=exported(book))
+    desk.grade({f"{name}.ipynb": content for name, content in work.items()}, gradebook=exported(book), column="HW")
     assert desk.filled == filled(book)
     assert [result.student for result in desk.summary.filled.held] == ["a", "b", "c"]
     assert "scaled from 34" in desk.summary.filled.notices[0]
     marks = {"a": 3, "b": 17, "c": "OK"}
     desk.save("marks.xlsx", [row | {"mark": marks[row["student"]]} for row in desk.rows()])
-    assert set(column(desk.grade(gradebook=exported(book)), "status").values()) == {"ok"}
+    assert set(column(desk.grade(gradebook=exported(book), column="HW"), "status").values()) == {"ok"}
     assert desk.filled.splitlines()[2:5] == ["A,1,a,11.76", "B,2,b,50", "C,3,c,2.94"]
 
 
@@ -262,7 +268,7 @@ def test_what_is_under_review_reaches_the_gradebook_once_a_person_lets_it_stand(
     files = {"a.ipynb": refused, "b/one.ipynb": ONE, "b/two.ipynb": ONE.replace("174", "170"), "c.ipynb": TWO}
     book = "Student,ID,SIS Login ID,HW (1)\nA,1,a,\nB,2,b,\nC,3,c,\n"
     desk.grade(files, gradebook=book)
-    assert desk.filled == book.replace("c,", "c,2")
+    assert desk.filled == "Student,ID,SIS Login ID,HW (1)\nC,3,c,2\n"
     assert [(row["student"], row["answer"]) for row in desk.rows()] == [("a", "formula"), ("b", "total")]
     assert "have 0 unless you add a row for each: rse." in desk.rows()[0]["rubric"]
     desk.save("marks.xlsx", [row | {"mark": "ok"} for row in desk.rows()])
@@ -287,7 +293,7 @@ def test_rows_added_to_a_worksheet_are_left_alone_and_an_unknown_maximum_is_name
     header, rest = MOODLE[1].replace("34.00", "", 1).split("\n", 1)
     book = f"{header}\nid,name,mail,state,points,points,,,\n{rest}Mean,,,,1.7,,,,\n"
     desk.grade(MOODLE[0], gradebook=exported(book))
-    assert desk.filled == filled(book) and len(desk.summary.graded.course.absent) == 1
+    assert desk.filled == re.sub(".*Rendu.*\n|[<>]", "", book) and len(desk.summary.graded.course.absent) == 1
     assert "states no maximum" in desk.summary.filled.notices[0]
 
 
@@ -306,12 +312,14 @@ def test_the_late_policy_is_worked_out_afresh(desk):
     [
         ({"gradebook": "a,b\n1,2"}, "is not a gradebook as a platform exports it"),
         ({"gradebook": "Student,ID,A (1),B (2)\nX,1,,"}, r'Say with --column .*"A \(1\)", "B \(2\)"'),
+        ({"gradebook": "Student,ID,Midterm (1)\nX,1,71"}, 'has grades in it .* add --column "Midterm"'),
+        ({"roster": "student,days late\nm2,a week"}, 'row 2: "a week" is not a number of days'),
         ({"gradebook": "Student,ID,A (1)\nX,1,", "column": "B"}, "Say with --column"),
         ({"gradebook": "Student,ID,A (1)\nX,1.23E+11,"}, "row 2: a spreadsheet has rounded an id"),
         ({"gradebook": CANVAS[1], "roster": "student,extension\nNobody,2"}, 'row 2: "Nobody" is neither'),
         ({"gradebook": CANVAS[1], "roster": "student,group\nMême Nom,A"}, "row 2: several students"),
         ({"roster": "student,extension\nm2,05/06/2025"}, "row 2: .* more than one date"),
-        ({"roster": "student,days\nm2,2"}, "needs a column headed group or extension"),
+        ({"roster": "student,days\nm2,2"}, "needs a column headed group, extension, days late or id"),
         ({"policy": read_policy(None, 10)}, "needs --due"),
     ],
 )
@@ -321,53 +329,31 @@ def test_what_is_unclear_is_refused_before_anything_is_written(desk, options, ca
     assert not (desk.out / "grades.csv").exists()
 
 
-def found(build, folder, *names):
-    return find_submissions([folder / name for name in names], read_bundle(build / "autograder.zip"))
-
-
-@pytest.mark.parametrize(
-    ("names", "students"),
-    [
-        (["hw_1_1001_a.ipynb", "hw_1_1002_b.ipynb"], ["hw_1_1001_a", "hw_1_1002_b"]),
-        (["a_2025_10_18.ipynb", "b_2025_10_18.ipynb"], ["a_2025_10_18", "b_2025_10_18"]),
-        (["a_1_11_hw_2025_10_18T09_10_11_123456.py", "b_2_12_hw_2025_10_18.py"], ["a", "b"]),  # as Otter names exports
-        (["hw_2025_10_18T09_10_11_123456.py"], ["hw_2025_10_18T09_10_11_123456"]),
-        (["a_1_2_x.ipynb", "b_1_3_x.ipynb"], ["a_1_2_x", "b_1_3_x"]),
-        (["a/hw_1_2_x.ipynb", "b/hw_1_2_x.ipynb"], ["a", "b"]),
-        (["hw_a_saved_2025-05-18-09-00-00_x.ipynb"], ["hw_a_saved_2025-05-18-09-00-00_x"]),
-        (["LATE_anon_Ab1c2_7_x.ipynb", "anon_12345_8_x.ipynb", "c_3_link.html"], ["anon_12345", "anon_Ab1c2", "c"]),
-        (["A/a_1_11_x.py", "A/b_2_12_x.py", "B/c_d_3_13_x.py", "B/a_1_14_x.py"], ["a", "b", "c_d"]),
-    ],
-)
-def test_only_a_platforms_names_are_read_as_such(build, tmp_path, names, students):
-    write_files(tmp_path / "class", dict.fromkeys(names, TWO))
-    assert [submission.student for submission in found(build, tmp_path, "class")] == students
-
-
 def test_a_last_attempt_without_code_does_not_hide_the_work(desk):
     head = "1-55 - Généré Étudiant - May 18, 2025 "
     row = desk.grade({f"{head}900 AM/hw.ipynb": TWO, f"{head}905 AM/hw.pdf": "%PDF"})["Généré Étudiant"]
     assert row["total"] == "2" and row["status"].startswith("review: The last attempt has no notebook")
 
 
-def test_a_submission_can_go_to_another_process(build, tmp_path):
-    files = {"a_1_11_w.zip": zip_bytes(encoded({"w/hw.ipynb": TWO})), "a_1_12_tools-1.py": b"", "a_1_13_b.py": b"b"}
-    (submission,) = found(build, write_files(tmp_path, {"all.zip": zip_bytes(files)}), "all.zip")
-    entry = pickle.loads(pickle.dumps(submission)).entry
-    read = {str(path): file.read() for path, file in walk(entry).items()}
-    assert read == {"w.zip/w/hw.ipynb": TWO.encode(), "tools.py": b"", "b.py": b"b"}
+def test_a_late_grade_on_canvas_waits_for_its_days(desk):
+    def graded(roster=None):
+        options = {"gradebook": exported(CANVAS[1]), "policy": read_policy(None, 0.5), "roster": roster}
+        return desk.grade(CANVAS[0], **options)["Étudiant, Généré"]
+
+    for roster in (None, "student,extension\ng1,2\n"):
+        assert graded(roster)["status"].startswith("review: Canvas calls it late, and does not say by how much.")
+        assert "Généré" not in desk.filled
+    row = graded("student,days late\ng1,6.2\n")
+    assert (row["total"], row["days late"], row["status"]) == ("0.81", "7", "ok") and "g1,A,0.81" in desk.filled
+    assert graded("student,days late,extension\ng1,7,5\n")["total"] == "1.66"
+    assert graded("student,days late\ng1,0\n")["total"] == "2"
 
 
-def test_an_id_that_is_shared_or_anothers_is_doubted(build, tmp_path):
-    submissions = found(build, write_files(tmp_path / "class", BLACKBOARD[0]).parent, "class")
-    course = assemble(submissions, None, None, read_policy(None, 0))
-    assert course.id_doubts(["g_1", "x", "", "s4"]) == {}
-    assert course.id_doubts(["g_1", "g_1", "x", "x"]) == {
-        0: "The id that chose its data, g_1, was also used by m2.",
-        1: "The id that chose its data, g_1, belongs to Généré Étudiant.",
-        2: "The id that chose its data, x, was also used by Sans Liste.",
-        3: "The id that chose its data, x, was also used by m3.",
-    }
+def test_a_list_of_days_late_serves_for_plain_files(desk):
+    results = desk.grade(
+        {"a.ipynb": TWO, "b.ipynb": TWO}, roster="student,days late\na,2\n", policy=read_policy(None, 1)
+    )
+    assert column(results, "total") == {"a": "1.32", "b": "2"} and set(column(results, "status").values()) == {"ok"}
 
 
 @given(

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from autograder.files import zip_bytes
 from autograder.spreadsheets import sheet as spreadsheet
+from autograder.spreadsheets.columns import lines
 from autograder.spreadsheets.sheet import SpreadsheetError, parse_sheet, text
 
 
@@ -31,7 +32,7 @@ def test_the_separator_is_found(content, last):
     assert parse_sheet("t.csv", content.encode()).rows[-1] == last
 
 
-def test_a_workbook_keeps_its_types_and_its_other_cells():
+def test_a_workbook_keeps_its_types_and_its_text_stays_text():
     book, buffer = openpyxl.Workbook(), io.BytesIO()
     tab = book.create_sheet("Marks")
     for row in [[], ["id", "when", "sum"], [1001.0, datetime(2025, 5, 18), "=1+1"]]:
@@ -40,15 +41,33 @@ def test_a_workbook_keeps_its_types_and_its_other_cells():
     sheet = parse_sheet("t.xlsx", buffer.getvalue())
     assert sheet.rows == [["", "", ""], ["id", "when", "sum"], [1001, datetime(2025, 5, 18), ""]]
     assert (sheet.tabs, text(1001.0)) == (("Marks",), "1001")
-    tab = openpyxl.load_workbook(io.BytesIO(sheet.changed({(2, 0): 2.5, (2, 1): "=A1"})))["Marks"]
-    assert [(cell.value, cell.data_type) for cell in tab[3]] == [(2.5, "n"), ("=A1", "s"), ("=1+1", "f")]
+    tab = openpyxl.load_workbook(io.BytesIO(sheet.extract([1, 2], [0, 1, 2], {(2, 0): 2.5, (2, 2): "=A1"}))).active
+    assert [(cell.value, cell.data_type) for cell in tab[2]] == [(2.5, "n"), (datetime(2025, 5, 18), "d"), ("=A1", "s")]
+
+
+def test_every_tab_with_the_headings_is_read_and_the_others_are_passed_over():
+    book, buffer = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["Notes for markers"])
+    for title, rows in {
+        "A": [["student", "mark"], ["a", 1]],
+        "Sums": [[3]],
+        "B": [["mark", "student"], [2, "b"]],
+    }.items():
+        tab = book.create_sheet(title)
+        for row in rows:
+            tab.append(row)
+    book.save(buffer)
+    read = lines(parse_sheet("m.xlsx", buffer.getvalue()), ["student", "mark"], [])
+    assert [(line.place, line["student"], line["mark"]) for line in read] == [
+        ("m.xlsx, tab A, row 2", "a", "1"),
+        ("m.xlsx, tab B, row 2", "b", "2"),
+    ]
 
 
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("a,b\nÉ,1".encode("cp1252"), r"not UTF-8 text \(line 2\)"),
-        ("a,b".encode("utf-16-le"), "not UTF-8"),
+        (b"\x89PNG\0\0\x81", "not a text file"),
         (b"\xd0\xcf\x11\xe0", "old .xls"),
         (zip_bytes({"content.xml": b""}), "an .ods file"),
         (zip_bytes({"other": b""}), "damaged"),
@@ -62,7 +81,7 @@ def test_what_cannot_be_read_names_the_cause(content, cause, monkeypatch):
         parse_sheet("t", content)
 
 
-CELLS = st.text('a1,;"\n\té', max_size=4).map(str.strip)
+CELLS = st.text('a1,;"\n\té€ß', max_size=4).map(str.strip)
 
 
 @settings(derandomize=True, max_examples=150, deadline=None)
@@ -70,17 +89,21 @@ CELLS = st.text('a1,;"\n\té', max_size=4).map(str.strip)
     st.lists(st.lists(CELLS, min_size=3, max_size=3), min_size=1, max_size=4),
     st.sampled_from(",;\t"),
     st.sampled_from([csv.QUOTE_ALL, csv.QUOTE_MINIMAL]),
-    st.integers(0, 2),
+    st.sampled_from(
+        [("utf-8", ""), ("utf-8", "\ufeff"), ("cp1252", ""), ("utf-16-le", "\ufeff"), ("utf-16-be", "\ufeff")]
+    ),
+    st.sampled_from([[0, 1, 2], [0, 2], [1, 2]]),
     CELLS,
 )
-def test_changing_a_cell_changes_nothing_else(rows, separator, quoting, column, new):
-    def saved():
+def test_a_file_is_read_and_written_back_as_it_came(rows, separator, quoting, encoding, columns, new):
+    def saved(columns):
         buffer = io.StringIO()
-        csv.writer(buffer, delimiter=separator, quoting=quoting).writerows([["a", "b", "c"], *rows])
-        return ("\ufeff" + buffer.getvalue()).encode()
+        table = [[row[column] for column in columns] for row in [["Größe", "b", "c"], *rows]]
+        csv.writer(buffer, delimiter=separator, quoting=quoting).writerows(table)
+        return (encoding[1] + buffer.getvalue()).encode(encoding[0])
 
-    rows[0][column] = "old"
-    sheet = parse_sheet("t.csv", saved())
+    rows[0][2] = "old"
+    sheet = parse_sheet("t.csv", saved([0, 1, 2]))
     assert sheet.rows[1:] == rows
-    rows[0][column] = new
-    assert sheet.changed({(1, column): new}) == saved()
+    rows[0][2] = new
+    assert sheet.extract(range(len(sheet.rows)), columns, {(1, 2): new}) == saved(columns)
