@@ -12,11 +12,11 @@ from .interval_sketch import compared
 
 
 def render(template: str, **fields: Any) -> bytes:
-    return _templates().get_template(template).render(fields).encode(errors="replace")
+    return environment().get_template(template).render(fields).encode(errors="replace")
 
 
 @cache
-def _templates() -> Environment:
+def environment() -> Environment:
     templates = Environment(
         loader=PackageLoader("autograder.report"),
         autoescape=True,
@@ -25,7 +25,7 @@ def _templates() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    templates.filters.update(prose=_prose, typeset=_typeset, compared=compared, shown=shown, rows=rows, points=points)
+    templates.filters.update(prose=_prose, typeset=typeset, compared=compared, shown=shown, rows=rows, points=points)
     templates.filters["unwrapped"], templates.tests["made"] = unwrapped, is_made
     return templates
 
@@ -35,13 +35,13 @@ def _prose(text: str) -> Markup:
 
 
 @cache
-def _typeset(latex: str) -> Markup:
+def typeset(latex: str, display: str = "block") -> Markup:
     """Browsers set MathML themselves. Only a key's own LaTeX may come here."""
     from latex2mathml.converter import convert
 
     try:
-        mathml = convert(latex, display="block").replace("<mi>&#x000B1;</mi>", "<mo>±</mo>")  # for its spacing
+        mathml = convert(latex, display=display).replace("<mi>&#x000B1;</mi>", "<mo>±</mo>")  # for its spacing
     except Exception:  # its errors have no common root
-        return Markup("<pre>{}</pre>").format(latex)
+        return Markup("<pre>{}</pre>" if display == "block" else "<code>{}</code>").format(latex)
     # Without a font for mathematics, a root's sign covers only a fraction's numerator. So the page draws its own.
     return Markup(mathml.replace("<msqrt>", '<mrow class="root">').replace("</msqrt>", "</mrow>"))
