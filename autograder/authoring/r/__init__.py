@@ -1,0 +1,1 @@
+"""What a build makes for students who work in R."""

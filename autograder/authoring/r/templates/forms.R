@@ -1,0 +1,181 @@
+# What each form in `answers/forms` asks of an R value, as far as that can be told without the marker.
+# Each function returns a sentence that completes "`name` ...", or NULL. None refuses what the marker accepts.
+
+form_problem <- function(x, form, context) {
+  if (!is_given(x) || (is.character(x) && length(x) == 1 && grepl("^[[:space:].\u2026]*$", x))) {
+    return(paste0("is not answered yet.", switch(form$form,
+      ChoicesForm = ' If none applies, write "none".',
+      PlotForm = paste("", HOW_TO_PLOT)
+    )))
+  }
+  get0(form$form, mode = "function", ifnotfound = function(...) NULL)(x, form, context)
+}
+
+HOW_TO_PLOT <- "Assign a ggplot. Or draw with `plot()` and the like, and assign `recordPlot()` in the same chunk."
+
+describe <- function(x) {
+  value <- capture_answer(x)
+  kind <- if (is.list(value)) value[["type"]] %or% "" else ""
+  if (kind == "Other") return(value$description)
+  if (kind == "Figure") return("a figure")
+  if (length(dim(x)) == 2) return(sprintf("a table of %d by %d", nrow(x), ncol(x)))
+  if (length(x) == 1 && is.atomic(x)) return(if (is.character(x)) sprintf('the text "%s"', substr(x, 1, 40)) else format(x))
+  sprintf("a collection of %d values", length(x))
+}
+
+should <- function(wanted, x) sprintf("should %s, but it is %s.", wanted, describe(x))
+
+quoted <- function(items, mark = "`") toString(paste0(mark, items, mark))
+
+is_plain <- function(x) (is.atomic(x) || is.list(x)) && !inherits(x, "lm") && !is_figure(x)
+
+# Every entry, in one list.
+entries <- function(x) {
+  if (!is_plain(x)) return(list(x))
+  if (is.list(x)) do.call(c, lapply(unname(x), entries)) else as.list(if (is.factor(x)) as.character(x) else unname(x))
+}
+
+# The entries that are numbers or NA. A number formatted as text is a number.
+numbers <- function(x) {
+  found <- lapply(entries(x), function(entry) {
+    number <- if (is.character(entry)) suppressWarnings(as.numeric(entry))
+    if (is.numeric(entry) || identical(entry, NA)) as.numeric(entry) else number[!is.na(number)]
+  })
+  as.numeric(unlist(found))
+}
+
+NumberForm <- function(x, form, context) {
+  number <- numbers(x)
+  if (identical(names(x), c("value", "numdf", "dendf")) || (NROW(x) == 1 && identical(colnames(x), c("fit", "lwr", "upr")))) {
+    number <- number[1]
+  }
+  if (sum(!is.na(number)) == 1) number <- number[!is.na(number)]
+  if (length(number) != 1) return(should("be one number", x))
+  if (is.na(number)) return(if (!form$undefined) "is NA, not a number. Look for the step where the calculation broke down.")
+  if (number < (form$above %or% -Inf)) return(sprintf("is %.6g, but it cannot be below %g.", number, form$above))
+  if (number > (form$below %or% Inf)) sprintf("is %.6g, but it cannot be above %g.", number, form$below)
+}
+
+VectorForm <- function(x, form, context) {
+  count <- length(numbers(x)) - (NROW(x) == 1 && identical(colnames(x), c("fit", "lwr", "upr")))
+  wanted <- if (identical(form$length, "rows")) nrow(context$data) else form$length
+  if (!count) return(should("be a vector of numbers", x))
+  if (length(wanted) && count != wanted) sprintf("should hold %d numbers, but it holds %d.", wanted, count)
+}
+
+LabelledTableForm <- function(x, form, context) {
+  if (length(numbers(x)) >= length(form$rows) * max(length(form$columns), 1)) return()
+  if (!length(form$columns)) return(should(paste("hold a number for each of", quoted(form$rows)), x))
+  should(paste("hold the rows", quoted(form$rows), "and the columns", quoted(form$columns)), x)
+}
+
+TermTableForm <- function(x, form, context) {
+  count <- length(numbers(x))
+  wanted <- if (form$width == 1) "hold one number for each term" else "hold a lower and an upper limit for each term"
+  if (count < form$width || (form$width == 2 && is.atomic(x) && is.null(dim(x)) && count > 2)) return(should(wanted, x))
+  design <- tryCatch(
+    stats::model.matrix(model_terms(context$answers[[form$model]], context), context$data),
+    error = function(error) NULL
+  )
+  if (!is.null(design) && count < form$width * (rank <- qr(design)$rank)) {
+    should(sprintf("%s of `%s`, which has %d coefficients", wanted, form$model, rank), x)
+  }
+}
+
+simplified <- function(words) tolower(sub("^\\(?(\\w+)[).]$", "\\1", trimws(words)))
+
+is_option <- function(word, options) {
+  word <- simplified(word)
+  synonyms <- Find(function(words) word %in% words, list(c("true", "yes", "y"), c("false", "no", "n")))
+  any(c(word, synonyms) %in% simplified(options))
+}
+
+ChoiceForm <- function(x, form, context) {
+  chosen <- entries(x)
+  if (!is_plain(x) || length(chosen) != 1 || !is_option(chosen[[1]], form$options)) {
+    should(paste("be one of", quoted(form$options, '"')), x)
+  }
+}
+
+# What a value names: a logical vector its labels, and a text its parts.
+members <- function(x) {
+  if (is.logical(x) && !is.null(names(x))) return(names(x)[x %in% TRUE])
+  if (is.character(x) && length(x) == 1) trimws(strsplit(x, ",")[[1]]) else if (is.null(names(x))) unlist(entries(x))
+}
+
+ChoicesForm <- function(x, form, context) {
+  wanted <- paste("be a vector of any of", quoted(form$options, '"'))
+  if (!is_plain(x)) return(should(wanted, x))
+  if (is.character(x) && length(x) == 1 && !is_option(x, form$options)) {
+    if (simplified(x) == "none") return()
+    x <- gsub("\\band\\b|;", ",", x)
+    if (all(nchar(form$options) == 1)) x <- regmatches(x, gregexpr("\\w", x))[[1]]
+  }
+  stranger <- Find(function(word) nzchar(word) && !is_option(word, form$options), members(x))
+  if (length(stranger)) sprintf("should %s, but it holds %s.", wanted, describe(stranger))
+}
+
+NamesForm <- function(x, form, context) {
+  if (!is_plain(x)) return(should("be a vector", x))
+  if (!form$columns) return()
+  columns <- tolower(c(names(context$data), make.names(names(context$data))))
+  stranger <- Find(function(word) !any(startsWith(tolower(word), columns)), members(x))
+  if (length(stranger)) sprintf("holds %s, which is no column of the data.", describe(stranger))
+}
+
+WrittenForm <- function(x, form, context) {
+  if (!all(vapply(entries(x), is.character, NA))) should("be your answer in words, between quotes", x)
+}
+
+model_terms <- function(x, context) {
+  stats::terms(if (inherits(x, "lm")) x else stats::as.formula(x, globalenv()), data = context$data)
+}
+
+ModelForm <- function(x, form, context) {
+  terms <- if (!is.data.frame(x)) tryCatch(model_terms(x, context), error = function(error) NULL)
+  if (length(terms) != 3) return(should(sprintf("be a formula, such as `%s ~ a + b`", form$response), x))
+  explained <- intersect(all.vars(terms[[2]]), names(context$data))
+  count <- length(attr(terms, "term.labels"))
+  if (length(explained) && !form$response %in% explained) {
+    sprintf("explains `%s`. The left of `~` should be `%s`.", code_text(terms[[2]]), form$response)
+  } else if (count < form$min_terms) {
+    sprintf(
+      "has %d regressor%s, and the task asks for %d or more. A factor counts as one, however many levels it has.",
+      count, if (count == 1) "" else "s", form$min_terms
+    )
+  }
+}
+
+RegressorForm <- function(x, form, context) {
+  if (!is.character(x) || length(x) != 1) return(should("be the name of one regressor, in quotes", x))
+  terms <- tryCatch(model_terms(context$answers[[form$model]], context), error = function(error) NULL)
+  if (is.null(terms)) return(sprintf("depends on `%s`. Put that right first.", form$model))
+  alone <- attr(terms, "term.labels")[attr(terms, "order") == 1]
+  columns <- unlist(lapply(alone, function(term) all.vars(str2lang(term))))
+  if (!any(vapply(tolower(columns), grepl, NA, tolower(x), fixed = TRUE))) {
+    sprintf("should be a regressor with a term of its own in `%s`: %s.", form$model, quoted(utils::head(alone, 8)))
+  }
+}
+
+PlotForm <- function(x, form, context) {
+  figure <- capture_answer(x)
+  if (!is_figure(x) || figure$type != "Figure") return(paste(should("be a figure", x), HOW_TO_PLOT))
+  drawn <- Filter(function(p) p$unknown || length(c(p$points, p$lines, p$shapes)), figure$panels)
+  if (!length(drawn)) return(paste("is an empty figure.", HOW_TO_PLOT))
+  if (!any(unlist(lapply(drawn, getElement, "labelled")))) "has no axis labels."
+}
+
+FunctionForm <- function(x, form, context) {
+  signature <- sprintf("`(%s)`", toString(form$parameters))
+  if (!is.function(x)) return(should(paste("be a function of", signature), x))
+  if (!takes(x, length(form$example))) return(sprintf("should take the arguments %s, in that order.", signature))
+  named <- unlist(lapply(Filter(is.function, reach(x)), function(f) setdiff(all.names(body(f)), all.vars(body(f)))))
+  if (length(used <- intersect(setdiff(named, names(globalenv())), sub(".*::", "", form$forbidden)))) {
+    return(sprintf("calls `%s`. Here the task is to do that work yourself, so it earns nothing.", used[1]))
+  }
+  problem <- tryCatch(
+    form_problem(do.call(x, lapply(form$example, unpack)) %or% list(), form$result, context),
+    error = function(error) sprintf("is an error: `%s`.", error_text(error))
+  )
+  sprintf("was tried on an example. Its result %s", problem)
+}
