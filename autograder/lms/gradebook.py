@@ -137,7 +137,7 @@ def _students(sheet: Sheet, top: int, headings: list[str], own: int) -> dict[int
     names = [headings.index(name) for name in _NAMES if name in headings]
     students = {}
     for index, row in enumerate(sheet.rows[top + 1 :], top + 1):
-        found = [text(row[column]).lstrip("#") for column in ids]
+        found = [re.sub(r"^#|(?<=\d)\.0$", "", text(row[column])) for column in ids]  # pandas writes 101 as 101.0
         if damaged := next((cell for cell in found if re.fullmatch(r"\d[.,]\d+E\+\d+", cell)), None):
             raise SpreadsheetError(
                 f"{sheet.name}, row {index + 1}: a spreadsheet has rounded an id to {damaged}. Export the file again."

@@ -79,6 +79,8 @@ def read_sheet(path: Path) -> Sheet:
 def parse_sheet(name: str, content: bytes) -> Sheet:
     """The content decides how it is read, whatever the name ends in."""
     _check_size(name, size=len(content))
+    if not content:
+        return Sheet(name, [], content, ",")
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise SpreadsheetError(f"{name} is an old .xls file, or has a password. Save it as .xlsx or as CSV.")
     if content.startswith(b"PK\x03\x04"):

@@ -82,6 +82,10 @@ def test_a_lone_column_is_taken_if_it_is_empty_or_named(heading, cell, column):
     assert book_of(f"Student,ID,{heading}\nA,1,{cell}\n", column=column).column == 2
 
 
+def test_an_id_that_was_saved_as_a_decimal_still_matches():
+    assert rows(course_of(["a_101_9001_hw.py"], "Student,ID,HW (1)\nA,101.0,\n")) == {"Canvas:101": [1]}
+
+
 GERMAN = "ID,{}Bewertung,Bestwertung,Status des Bewertungsworkflows,Änderbar,Abgabe,Bewertet\n"
 END = ',,"34,00",Nicht bewertet,Ja,-,-\n'
 
