@@ -9,7 +9,9 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..bundle.my_data import plain_id
 from ..files import write_atomically
@@ -17,6 +19,9 @@ from ..sandbox.confinement import Confinement, landlock_unavailable, library_fol
 from ..sandbox.jobs import MB, Limits
 from ..sandbox.runner import Runner
 from .process_settings import tune_process
+
+if TYPE_CHECKING:
+    from ..grading.grade import Grade
 
 LIMITS = Limits(memory=300 * MB, wall_seconds=480)
 """Gradescope's defaults are 768 MB for everything, and ten minutes."""
@@ -32,7 +37,6 @@ def main(root: Path) -> None:
     with _confinement(private) as (confinement, notices), Runner(1, LIMITS, confinement, private, many=False) as runner:
         runner.launcher()  # it warms up while the marker is imported
         from ..bundle.format import read_bundle
-        from ..marking.review import ReviewKind
         from ..report.gradescope_json import results_json
         from .one_submission import grade_folder, public_grade
 
@@ -40,7 +44,7 @@ def main(root: Path) -> None:
         grade, scheme = grade_folder(root / "submission", bundle, runner)
         public = public_grade(root / "submission", bundle, runner, grade, scheme)
     metadata = root / "submission_metadata.json"
-    grade = grade.with_reasons(ReviewKind.WORK, _borrowed(grade.typed_id, metadata))
+    grade, public = _with_id_checked(grade, metadata), _with_id_checked(public, metadata)
     results = results_json(grade, public, scheme, practice=bundle.practice, notices=notices)
     results["execution_time"] = round(time.monotonic() - started)
     write_atomically(root / "results/results.json", json.dumps(results, indent=1).encode())
@@ -52,18 +56,17 @@ def main(root: Path) -> None:
         (root / "results/results.pkl").write_bytes(pickle.dumps(otter_results(grade, scheme)))
 
 
-def _borrowed(typed_id: str, metadata: Path) -> list[str]:
+def _with_id_checked(grade: "Grade", metadata: Path) -> "Grade":
     """Gradescope can tell only where its roster has the submitters' ids. In a group, any member's id will do."""
+    from ..bundle.variants import foreign_id
+
     try:
         users = json.loads(metadata.read_bytes())["users"]
-        sids = [plain_id(user.get("sid")) for user in users]
-        emails = [plain_id(user.get("email")) for user in users]
+        sids, emails = ([plain_id(user.get(field)) for user in users] for field in ("sid", "email"))
     except (OSError, ValueError, KeyError, TypeError, AttributeError):
-        return []
-    known = {name.lstrip("0") for name in [*sids, *emails, *(email.partition("@")[0] for email in emails)]}
-    if not (typed_id and sids and all(sids)) or typed_id.lstrip("0") in known:
-        return []
-    return [f"Its data was chosen with the id {typed_id}, but the submitter's id is {' or '.join(sids)}."]
+        return grade
+    reason = foreign_id(grade.typed_id, [*sids, *emails]) if all(sids) else None
+    return replace(grade, reasons=(*grade.reasons, reason)) if reason else grade
 
 
 @contextmanager

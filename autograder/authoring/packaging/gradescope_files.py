@@ -10,6 +10,7 @@ import sys
 from ...bundle.format import PAYLOAD
 from ...files import PACKAGE
 from ...report.gradescope_json import OUR_FAULT
+from ..r.gradescope import conda_packages
 from ..sources import template
 from .requirements import grader_requirements
 
@@ -23,7 +24,7 @@ def otter_files(requirements: list[str], r_packages: list[str] | None = None) ->
         "our_fault": OUR_FAULT,
         "python": "{}.{}".format(*sys.version_info),
         "prefix": "/opt/regression-autograder",
-        "conda_packages": [],
+        "conda_packages": [] if r_packages is None else conda_packages(r_packages),
     }
     scripts = {
         name: template(f"{name}.txt", **fields)
