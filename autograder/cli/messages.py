@@ -1,6 +1,9 @@
 """How a command ends when something is wrong."""
 
-from collections.abc import Callable, Iterator
+import shlex
+import subprocess
+import sys
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
 import typer
@@ -22,6 +25,11 @@ def errors_as_messages(comfort: str = "") -> Iterator[None]:
     except KeyboardInterrupt as error:
         typer.echo(f"Stopped. {comfort}".strip(), err=True)
         raise typer.Exit(130) from error
+
+
+def command_line(words: Sequence[object]) -> str:
+    """Quoted for this system's shell."""
+    return (subprocess.list2cmdline if sys.platform == "win32" else shlex.join)([str(word) for word in words])
 
 
 @contextmanager
