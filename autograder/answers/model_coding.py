@@ -76,8 +76,9 @@ def explain_mismatch(table: LabelledNumbers, design: Design) -> str:
             )
     if design.has_intercept and () not in found and count == needed - 1:
         return (
-            "has no row for the intercept. `sm.OLS` fits one only after `sm.add_constant(X)`, "
-            "and scikit-learn keeps it apart, in `intercept_`."
+            "has no row for the intercept. {python: `sm.OLS` fits one only after `sm.add_constant(X)`, and "
+            "scikit-learn keeps it apart, in `intercept_`. | r: Leave `0 +` and `- 1` out of the formula, and keep "
+            "all of `coef(fit)`.}"
         )
     text = f"has {count} row{'s' * (count != 1)}, and your formula has {needed} coefficients."
     if table.labels and not all(_POSITIONAL.fullmatch(label) for label in strangers[1:] or [""]):

@@ -1,6 +1,7 @@
 """Read one number or one piece of text, however it is wrapped."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -34,6 +35,16 @@ def as_number(value: Value) -> float | None:
 def as_numbers(items: list[Value]) -> Floats | None:
     numbers = items if all(type(item) is float for item in items) else [as_number(item) for item in items]
     return None if None in numbers else np.array(numbers, float)
+
+
+def numbers_in(value: Value) -> Iterator[float]:
+    """Every number that the value holds, at any depth."""
+    items = value.values if isinstance(value, Series | Frame) else value
+    if isinstance(items, list):
+        for item in items:
+            yield from numbers_in(item)
+    elif isinstance(items, int | float):
+        yield items
 
 
 def read_text(value: Value, wanted: str) -> str:

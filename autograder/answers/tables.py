@@ -58,7 +58,7 @@ class Grid:
 def read_table(value: Value, width: int, heading: str = ESTIMATE) -> LabelledNumbers:
     """`width` is 1 or, for intervals, 2. `heading` picks the one column out of a wider table."""
     wanted = "one number for each term" if width == 1 else "a lower and an upper limit for each term"
-    grid = grid_of(value)
+    grid = grid_of(value) or (grid_of(_joined(value)) if width == 1 else None)
     if grid is not None:
         for turned in _orientations(grid, width):
             table = _table(turned, width, heading)
@@ -71,6 +71,24 @@ def split(value: Value) -> tuple[list[str] | None, list[Value]]:
     if isinstance(value, Series | Frame):
         return value.labels, list(value.values)
     return None, value if isinstance(value, list) else [value]
+
+
+def split_row(value: Value) -> tuple[list[str] | None, list[Value]]:
+    """Like `split`, but a table or container that holds only one row stands for that row."""
+    labels, items = split(value)
+    if len(items) != 1 or not isinstance(items[0], list | Series | Frame):
+        return labels, items
+    return (value.columns, split(items[0])[1]) if isinstance(value, Frame) else split(items[0])
+
+
+def _joined(value: Value) -> Value:
+    """One list from an intercept and an array of slopes, which scikit-learn keeps apart."""
+    parts = [split(item) for item in split(value)[1]]
+    if len(parts) != 2 or sorted(len(items) > 1 for _, items in parts) != [False, True]:
+        return []
+    values = [item for _, items in parts for item in items]
+    labels = [label for names, items in parts for label in (["Intercept"] if len(items) == 1 else names or ())]
+    return Series(labels, values) if len(labels) == len(values) else values
 
 
 def grid_of(value: Value) -> Grid | None:
@@ -89,15 +107,16 @@ def grid_of(value: Value) -> Grid | None:
 
 def _orientations(grid: Grid, width: int) -> list[Grid]:
     """Terms usually run down the rows. They run across when the rows are named like limits."""
-    across = width == 2 and (_bounds(grid.rows) or (not _named(grid.rows) and _terms_across(grid)))
+    across = width == 2 and (limits_among(grid.rows) or (not _named(grid.rows) and _terms_across(grid)))
     return [grid.transposed(), grid] if across else [grid, grid.transposed()]
 
 
 def _terms_across(grid: Grid) -> bool:
-    return len(grid.cells) == 2 and _named(grid.columns) and not _bounds(grid.columns) and grid.width == 2
+    return len(grid.cells) == 2 and _named(grid.columns) and not limits_among(grid.columns) and grid.width == 2
 
 
-def _bounds(labels: list[str] | None) -> list[int]:
+def limits_among(labels: list[str] | None) -> list[int]:
+    """The positions of the two labels that name an interval's limits, if there are just two."""
     found = [index for index, label in enumerate(labels or []) if _BOUND.fullmatch(label[:40])]
     return found if len(found) == 2 else []
 
@@ -111,7 +130,7 @@ def _table(grid: Grid, width: int, heading: str) -> LabelledNumbers | None:
     if grid.width > width and grid.columns:
         headed = [i for i, name in enumerate(grid.columns) if re.fullmatch(heading, name, re.IGNORECASE)]
         others = [index for index in range(grid.width) if index not in headed]
-        keep = (_bounds(grid.columns) or others) if width == 2 else headed
+        keep = (limits_among(grid.columns) or others) if width == 2 else headed
         if len(keep) == width and len(grid.cells) > 1:
             grid = grid.select(keep)
     numbers = [[as_number(cell) for cell in row] for row in grid.cells]

@@ -1,15 +1,21 @@
 """The rounding policy: when two numbers are the same answer, and how a student may round one that they copy."""
 
 import math
-from collections.abc import Iterable
+import re
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from typing import NamedTuple
+
+from ..errors import AssignmentError
 
 RELATIVE = 1e-6
 DIGITS = 3
 ZERO = 1e-9
 P_SLACK = 1e-15
 """What `2 * (1 - cdf)` loses."""
+UNDERFLOW = 1e-100
+"""If the true p-value is smaller, a right calculation may well give exactly 0."""
 HUGE = 1e10
 """From here on a number stands for infinity, as one below an answer's floor stands for zero."""
 EPSILON = 2.2e-16
@@ -22,8 +28,27 @@ class Match(IntEnum):
     NONE = 0
     COARSE = 1
     """The true value, rounded too far."""
-    ROUNDED = 2
-    EXACT = 3
+    NEAR = 2
+    """No rounding of the true value, but as close as one. It is right unless a declared mistake explains it."""
+    ROUNDED = 3
+    EXACT = 4
+
+
+class Tolerance(NamedTuple):
+    """A key's own limit on how far a value may lie from the truth."""
+
+    absolute: float = 0
+    relative: float = 0
+
+
+def read_tolerance(given: float | str | None) -> Tolerance | None:
+    if given is None:
+        return None
+    if isinstance(given, str) and (percent := re.fullmatch(r"(\d*\.?\d+) ?%", given)):
+        return Tolerance(relative=float(percent[1]) / 100)
+    if isinstance(given, int | float) and 0 <= given < math.inf:
+        return Tolerance(absolute=given)
+    raise AssignmentError(f'A tolerance is a distance, such as 0.5, or a percentage, such as "2%", not {given!r}.')
 
 
 @dataclass(frozen=True)
@@ -33,7 +58,8 @@ class Precision:
     """The decimals that statsmodels' `summary()` shows, which are enough even when they are fewer digits."""
     relative: float = RELATIVE
     diagnosing: bool = False
-    """That two p-values are both tiny is no evidence of a mistake, so a diagnosis gets no slack for them."""
+    """A diagnosis needs evidence: being near a mistake is none, and nor is it that two p-values are both tiny."""
+    tolerance: Tolerance | None = None
 
     def given_condition(self, condition: float) -> "Precision":
         """With a term such as `I(weight**3)`, statsmodels itself is not right to six digits."""
@@ -60,7 +86,15 @@ class Precision:
             return Precision(count).round(number)
         return round(number, count) if 10.0**-count <= self.unit(number) * 1.01 else self.round(number)
 
-    def compare(self, value: float, expected: float, slack: float = 0) -> Match:
+    def reach(self, expected: float, probability: bool = False) -> float:
+        """How far from the true value an answer may lie."""
+        if self.tolerance:
+            return self.tolerance.absolute + self.tolerance.relative * abs(expected)
+        if probability:  # that 0.0012 prints as 0.001 does not make 0.0016 right
+            return max(Precision(self.digits).unit(expected) / 2, abs(self.round(expected) - expected))
+        return self.unit(expected) / 2
+
+    def compare(self, value: float, expected: float, slack: float = 0, probability: bool = False) -> Match:
         if math.isnan(expected) or math.isnan(value):
             return Match.EXACT if math.isnan(expected) and math.isnan(value) else Match.NONE
         if math.isinf(expected):
@@ -73,8 +107,11 @@ class Precision:
         # The student's own unrounded value may lie just across a rounding boundary from ours.
         gap -= (self.relative - RELATIVE + 1e-9) * abs(expected) + slack
         shown = last_place(value)
-        if value and gap <= min(shown, self.unit(expected)) / 2:
-            return Match.ROUNDED
+        if (value or self.tolerance) and gap <= self.reach(expected, probability):
+            if gap <= min(shown, self.unit(expected)) / 2:
+                return Match.ROUNDED
+            if not self.diagnosing:
+                return Match.NEAR
         guess = shown > 1 and abs(value) < 10 * shown and gap > shown / 20  # such as 100 for 112
         return Match.COARSE if gap <= shown / 2 and not guess else Match.NONE
 
@@ -85,6 +122,12 @@ def worst(matches: Iterable[Match]) -> Match:
         if (found := min(found, match)) is Match.NONE:
             break
     return found
+
+
+def majority(right: Collection[bool]) -> float:
+    """The share that a table earns: that of its right parts, if they are more than half."""
+    share = sum(right) / max(len(right), 1)
+    return share if share > 0.5 else 0
 
 
 def last_place(number: float) -> float:

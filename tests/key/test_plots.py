@@ -177,7 +177,7 @@ def test_a_figure_that_falls_short_is_told_how(plots, name, code, points, words)
 
 def test_labels_are_a_fifth_of_the_points(plots):
     found = mark(plots, fit_plot=drawn(SCATTER + LINE + SEGMENTS + "ax.set_xlabel('x')", labels=False))["fit_plot"]
-    assert (found.points, found.message) == (pytest.approx(2.4), "`fit_plot` lacks an axis label.")
+    assert (found.points, found.message) == (pytest.approx(2.4), "`fit_plot` lacks an axis label (20% of the points).")
     assert mark(plots, histogram=drawn("ax.hist(d.y); ax.set_xlabel('y')", labels=False))["histogram"].points == 1
 
 
@@ -260,7 +260,8 @@ def test_figures_in_a_notebook_behave_as_in_jupyter_and_an_unclear_one_has_its_p
     assert sum(b"iVBORw0KGgo" in path.read_bytes() for path in (tmp_path / "out/runs").glob("*.run")) == 1
     one = write_files(tmp_path / "one", {"a.ipynb": submissions["density.ipynb"]})
     bundle = read_bundle(tmp_path / "build/autograder.zip")
-    otter = otter_results(*grade_folder(one, bundle, Runner(1, Limits(), required())))
+    with Runner(1, Limits(), required()) as runner:
+        otter = otter_results(*grade_folder(one, bundle, runner))
     assert not otter.has_catastrophic_failure() and "A person has to mark histogram" in otter.output
 
     write_files(tmp_path / "a", {"solution.py": start + draw.replace("d.y", "d.x")})

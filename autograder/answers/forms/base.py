@@ -10,6 +10,8 @@ from msgspec import Struct
 from ..capture import capture
 from ..values import Value
 
+NOT_FINITE = "holds {python: NaN | r: NA} or infinity. Look for the step where the calculation broke down."
+
 
 @dataclass(frozen=True)
 class Context:

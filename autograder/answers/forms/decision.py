@@ -18,7 +18,8 @@ class ModelForm(Form):
     min_terms: int = 1
 
     def read(self, value: Value, context: Context) -> Design:
-        text = read_text(value, f'a formula in quotes, such as "{self.response} ~ a + b"')
+        value = getattr(value, "formula", "") or value  # a fitted model stands for its formula
+        text = read_text(value, f'a formula, such as "{self.response} ~ a + b"')
         try:
             design = build_design(read_formula(text, tuple(context.data.columns.tolist())), context.data)
             if len(design.columns) > max(len(design.rows), WIDEST_MODEL):

@@ -17,11 +17,14 @@ class FunctionForm(Form):
     example: Sequence[Any]
     """The arguments of the first case, which is public."""
     forbidden: Sequence[str] = ()
+    other_example: Sequence[Any] = ()
+    """Arguments on which the result has to differ from the example's, if the key has such."""
 
     def capture(self, value: Any) -> Value:
         if not callable(value):
             return capture(value)
-        return Calls([call(value, self.example, self.forbidden)] if takes(value, len(self.example)) else [])
+        examples = [self.example, self.other_example] if self.other_example else [self.example]
+        return Calls([call(value, each, self.forbidden) for each in examples if takes(value, len(each))])
 
     def read(self, value: Value, context: Context) -> list[CallOutcome]:
         signature = f"({', '.join(self.parameters)})"
@@ -41,6 +44,8 @@ class FunctionForm(Form):
                 raise Malformed(problem)
         except Malformed as error:
             return f"was tried on an example. Its result {error}"
+        if self.other_example and len(value) > 1 and all(outcome == value[0] for outcome in value):
+            return "returns the same whatever its arguments are. Does it use them, or a variable of the notebook?"
         return None
 
 
@@ -48,7 +53,9 @@ def returned(outcome: CallOutcome) -> Value:
     """What a call returned. The message of `Malformed` completes "Its result ..."."""
     match outcome:
         case Returned(None):
-            raise Malformed("is `None`. Does the function end with `return`?")
+            raise Malformed(
+                "is {python: `None`. Does the function end with `return`? | r: `NULL`. What is its last line?}"
+            )
         case Returned(result):
             return result
         case Raised(error):

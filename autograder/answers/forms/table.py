@@ -2,20 +2,26 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+from msgspec import field
+
 from ...errors import Malformed
 from ...models.formulas.rank import Floats
 from ..as_text import listed
+from ..labels import Synonyms, match_labels
 from ..scalars import as_numbers
 from ..tables import Grid, grid_of
-from ..term_labels import term_key
 from ..values import Value, describe
-from .base import Context, Form
+from .base import NOT_FINITE, Context, Form
 
 
 class LabelledTableForm(Form):
     rows: Sequence[str] = ()
     columns: Sequence[str] = ()
-    """None for a table with one number a row."""
+    """Empty for a table with one number a row."""
+    synonyms: Synonyms = field(default_factory=dict)
+    undefined: bool = False
+    """True if NaN or infinity can be among its numbers."""
 
     def read(self, value: Value, context: Context) -> list[Floats]:
         """The numbers in the prompt's order, for each way round that the labels allow."""
@@ -30,25 +36,27 @@ class LabelledTableForm(Form):
         most = max(named for named, _ in found)
         return [numbers for named, numbers in found if named == most]
 
+    def flaw(self, value: list[Floats], context: Context) -> str | None:
+        return None if self.undefined or any(np.isfinite(numbers).all() for numbers in value) else NOT_FINITE
+
     def _arranged(self, grid: Grid) -> tuple[int, Floats] | None:
-        rows = _positions(self.rows, grid.rows, len(grid.cells))
-        columns = _positions(self.columns or [""], grid.columns, grid.width)
+        rows = self._positions(self.rows, grid.rows, len(grid.cells))
+        columns = self._positions(self.columns or [""], grid.columns, grid.width)
         if not (rows and columns):
             return None
         numbers = as_numbers([grid.cells[row][column] for row in rows[1] for column in columns[1]])
         return None if numbers is None else (rows[0] + columns[0], numbers.reshape(len(self.rows), -1))
 
+    def _positions(self, wanted: Sequence[str], labels: list[str] | None, count: int) -> tuple[int, list[int]] | None:
+        """How many are found by name, and where each stands. Labels of the student's own follow the prompt's order."""
+        named = match_labels(wanted, labels or (), self.synonyms)
+        spare = [index for index in range(count) if index not in named]
+        if None in named and named.count(None) != len(spare):
+            return None
+        return len(named) - named.count(None), [spare.pop(0) if index is None else index for index in named]
+
     def _lacking(self, turns: list[Grid]) -> str:
-        present = {term_key(label) for grid in turns for label in grid.rows or ()}
-        absent = [label for label in [*self.rows, *self.columns] if term_key(label) not in present]
-        return f" without {listed(absent)}" if 0 < len(absent) < len(self.rows) + len(self.columns) else ""
-
-
-def _positions(wanted: Sequence[str], labels: list[str] | None, count: int) -> tuple[int, list[int]] | None:
-    """How many are found by name, and where each stands. Labels of the student's own follow the prompt's order."""
-    keys = {term_key(label): index for index, label in enumerate(labels or ())}
-    named = [keys.get(term_key(label)) for label in wanted]
-    spare = [index for index in range(count) if index not in named]
-    if None in named and named.count(None) != len(spare):
-        return None
-    return len(named) - named.count(None), [spare.pop(0) if index is None else index for index in named]
+        wanted = list(dict.fromkeys([*self.rows, *self.columns]))
+        found = match_labels(wanted, [label for grid in turns for label in grid.rows or ()], self.synonyms)
+        absent = [label for label, position in zip(wanted, found, strict=True) if position is None]
+        return f" without {listed(absent)}" if 0 < len(absent) < len(wanted) else ""

@@ -8,7 +8,8 @@ import numpy as np
 from ..model_coding import explain_mismatch, readings
 from ..tables import ESTIMATE, LabelledNumbers, read_table
 from ..values import Value
-from .base import Context, Form
+from .base import NOT_FINITE, Context, Form
+from .number import ZERO_P_VALUE
 
 
 class TermTableForm(Form):
@@ -18,6 +19,10 @@ class TermTableForm(Form):
     """The student's formula, where the table is one of that very model."""
     estimates: str | None = None
     """The student's coefficients, where an earlier answer asks for them."""
+    rank: int = 1
+    """The number of coefficients that the model can estimate, if the model is not the student's."""
+    nonzero: bool = False
+    """True for p-values that cannot be 0."""
 
     def needs(self) -> list[str]:
         return [name for name in (self.model, self.estimates) if name]
@@ -33,6 +38,13 @@ class TermTableForm(Form):
         design = context.earlier.get(self.model or "")
         if design and not any(readings(value, design)):
             return explain_mismatch(value, design)
+        rank, count = len(design.kept) if design else self.rank, len(value.values)
+        if count < rank:
+            return f"has {count} row{'s' * (count != 1)}, too few for this model. Every coefficient needs one."
+        if np.isfinite(value.values).all(axis=1).sum() < rank:
+            return NOT_FINITE
+        if self.nonzero and not value.values.all():
+            return f"has a row that {ZERO_P_VALUE}"
         if self.width == 2 and np.any((value.values == 0).sum(axis=1) == 1):
             return "has a limit of exactly 0. Where `summary()` prints 0.000, assign the computed table instead."
         estimates = context.earlier.get(self.estimates or "")

@@ -8,7 +8,7 @@ from typing import Any
 from ...answers.capture import capture
 from ...answers.forms import Context
 from ...errors import AssignmentError, Malformed
-from ...key.graph import KEY_FILE, Change, Evaluator, KeyFault, Node, NotApplicable, Scenario
+from ...key.graph import Change, Evaluator, KeyFault, Node, NotApplicable, Scenario
 from ...key.precision import DIGITS, Precision
 from ...marking.match import best_hit
 from ...marking.records import Scheme
@@ -43,7 +43,8 @@ def survey_mistakes(scheme: Scheme, decisions: Scenario) -> Survey:
                     alike.setdefault(mistake, node)
                 else:
                     distinct.append((mistake, value))
-        rounds = node.kind and node.kind.rounds and not node.signature  # nobody rounds what a function returns
+        # Nobody rounds what a function returns, and a key's own tolerance stands.
+        rounds = node.kind and node.kind.rounds and not (node.signature or node.kind.tolerance)
         culprit = rounds and next((m for m, value in distinct if trial.passes(value, node.usual_precision)), None)
         if culprit:
             enough = (
@@ -119,6 +120,7 @@ class Trial:
             if mistake and not (isinstance(value, float) and value != value):
                 cause = f"it {error}" if isinstance(error, Malformed) else str(error)
                 raise AssignmentError(
-                    f"{KEY_FILE}: the mistake `{mistake.rule.name}` is no possible `{self.node.name}`: {cause}"
+                    f"{mistake.rule.place}: the mistake `{mistake.rule.name}` is no possible "
+                    f"`{self.node.name}`: {cause}"
                 ) from error
             return None

@@ -1,14 +1,15 @@
 """What every kind of answer can do: compare a value that its form has read with the key's."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ...answers.capture import capture
 from ...answers.forms import Form
 from ...answers.values import Value
-from ..graph import KEY_FILE, Evaluator, KeyFault, Node, Rule, Scenario
-from ..precision import Match, Precision
+from ..graph import KEY_FILE, Change, Evaluator, KeyFault, Node, NotApplicable, Rule, Scenario
+from ..precision import Match, Precision, Tolerance, read_tolerance
 
 Decorator = Callable[[Callable[..., Any]], Node]
 
@@ -16,6 +17,11 @@ Decorator = Callable[[Callable[..., Any]], Node]
 class Slip(NamedTuple):
     name: str
     hint: str
+
+
+class RubricItem(NamedTuple):
+    points: float
+    text: str
 
 
 @dataclass(frozen=True)
@@ -30,13 +36,19 @@ class Interpretation:
 
 class Kind:
     printed: int | None = None
+    """The decimals that are always enough."""
+    tolerance: Tolerance | None = None
     review: str | None = None
+    """What the staff are told about a value that nothing explains."""
+    rubric: tuple[RubricItem, ...] = ()
+    marker_notes = ""
+    """What a marker should know besides the rubric's items."""
     rounds = False
     """Whether a rounded value is accepted, so that the build has to settle the digits."""
     diagnostic = False
     """True if matching a mistake in an earlier step is evidence of that mistake. A choice matches by chance."""
     partial = False
-    """Whether it can be partly right."""
+    """True if a value that does not match is marked part by part, and one that matches can still lose a share."""
     large = False
     """True if it holds a number for each row. Nobody types it in, and only its own question's check captures it."""
     slow = False
@@ -58,11 +70,18 @@ class Kind:
         self.form = form
         self.inputs = inputs
 
+    @property
+    def precision(self) -> Precision:
+        return Precision(printed=self.printed, tolerance=self.tolerance)
+
     def bind(self, node: Node, answers: Sequence[Node]) -> None:
         """Learn what only the whole key can tell, such as the names of the other answers."""
 
     def form_on(self, answers: Mapping[str, Node], evaluator: Evaluator) -> Form:
-        """Its form, with what shows only when the key is evaluated on the data."""
+        return self.public_form(next(node for node in answers.values() if node.kind is self), evaluator)
+
+    def public_form(self, node: Node, evaluator: Evaluator, scenario: Scenario = ()) -> Form:
+        """Its form, with what only the key's value can tell, such as its size. Students can read all of it."""
         return self.form
 
     def interpretations(
@@ -81,9 +100,9 @@ class Kind:
         """Of several right values, feedback speaks of the one from which the student's differs least."""
         return 0
 
-    def share(self, value: Any, expected: Any) -> float:
-        """How much of an answer that can be partly right is right."""
-        raise NotImplementedError
+    def share(self, value: Any, expected: Any, precision: Precision = Precision()) -> float:  # noqa: B008
+        """The share of the points that the right parts of the value earn."""
+        return 0
 
     def shows(self, value: Any, expected: Any, mistaken: Any) -> bool:
         """Whether a value that is not the mistaken one has that mistake in it, among others."""
@@ -118,5 +137,32 @@ def given(function: Callable[..., Any]) -> Node:
     return Node(function.__name__, Rule.of(function))
 
 
-def answer(kind: Kind, points: float) -> Decorator:
+def answer(kind: Kind, points: float, tolerance: float | str | None = None) -> Decorator:
+    kind.tolerance = read_tolerance(tolerance)
     return lambda function: Node(function.__name__, Rule.of(function), kind, points)
+
+
+def right_values(node: Node, evaluator: Evaluator, scenario: Scenario) -> list[Any]:
+    """The key's values, under each convention too. Empty if they rest on a student's decision, or the key fails."""
+    found: list[Any] = []
+    for changes in [(), *((change,) for parent in node.lineage for change in parent.conventions)]:
+        with suppress(NotApplicable, KeyFault):
+            found += evaluator.values(node, scenario + changes)
+    return found
+
+
+def simplest_model(node: Node) -> Scenario:
+    """Stands in for the student's own formula, with `response ~ 1`."""
+    formulas = ((parent, parent.kind.formula_for) for parent in node.lineage if parent.kind)
+    return tuple(Change.to(parent, f"`{response}` ~ 1") for parent, response in formulas if response)
+
+
+def public_forms(answers: Mapping[str, Node], evaluator: Evaluator, seed: int) -> dict[str, Form]:
+    """`seed` draws the hidden cases of functions."""
+    return {
+        name: node.signature.public_form(node, evaluator, seed)
+        if node.signature
+        else node.kind.public_form(node, evaluator)
+        for name, node in answers.items()
+        if node.kind
+    }

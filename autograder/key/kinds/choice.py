@@ -1,24 +1,73 @@
 """One option of several, or any number of them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ...answers.capture import capture
 from ...answers.forms import ChoiceForm, ChoicesForm
 from ...answers.forms.names import member
+from ...errors import AssignmentError, Malformed
 from ...models.formulas.variables import level_name
+from ..graph import Change, Node, Rule
 from ..precision import Match, Precision
-from .base import Decorator, Kind, answer
+from ..synonyms import synonyms_of
+from .base import Kind
+
+Options = Sequence[Any] | Mapping[Any, Sequence[str]]
 
 
-def choice(*, options: Sequence[Any], points: float = 1) -> Decorator:
-    """One of `options`: a list of words, or a string of letters such as "abcd"."""
-    return answer(Choice(ChoiceForm(tuple(map(level_name, options)))), points)
+def choice(right: Any = None, /, *, options: Options, points: float = 1, advice: str = "", **hints: str) -> Any:
+    """One of `options`: letters such as "abcd", a list of words, or a dict from each word to its synonyms.
+
+    Given the `right` one, it is the answer. Otherwise it decorates a function that returns the right one.
+    `a="..."` is the hint for option a. `some_name="a: ..."` also gives that mistake a name.
+    """
+    return _declare(Choice(ChoiceForm(*_spellings(options))), right, points, advice, hints)
 
 
-def choices(*, options: Sequence[Any], points: float = 1) -> Decorator:
-    """Any number of `options`. The function returns the right ones."""
-    return answer(Choices(ChoicesForm(tuple(map(level_name, options)))), points)
+def choices(right: Any = None, /, *, options: Options, points: float = 1, advice: str = "", **hints: str) -> Any:
+    """Any number of `options`, declared as for `choice`. An option's hint is for those who judge it wrongly."""
+    return _declare(Choices(ChoicesForm(*_spellings(options))), right, points, advice, hints)
+
+
+def _spellings(options: Options) -> tuple[tuple[str, ...], dict[str, list[str]]]:
+    names = tuple(map(level_name, options))
+    synonyms = synonyms_of(names)
+    for name, words in zip(names, options.values(), strict=True) if isinstance(options, Mapping) else ():
+        synonyms[name] = [*synonyms.get(name, ()), *([words] if isinstance(words, str) else words)]
+    return names, synonyms
+
+
+def _declare(kind: "Choice | Choices", right: Any, points: float, advice: str, hints: Mapping[str, str]) -> Any:
+    def declared(rule: Rule) -> Node:
+        node = Node(rule.name, rule, kind, points)
+        node.mistakes += [_hinted(node, kind, keyword, hint) for keyword, hint in hints.items()]
+        return node
+
+    if right is None:
+        return lambda function: declared(Rule(function, function.__globals__, advice))
+    try:
+        kind.as_answer(right, None)
+    except Malformed as error:
+        raise AssignmentError(f"The right answer {error}") from error
+    return declared(Rule(lambda: right, (), advice))
+
+
+def _hinted(node: Node, kind: "Choice | Choices", keyword: str, hint: str) -> Change:
+    named = keyword not in kind.form.options
+    option, _, text = str(hint).partition(": ") if named else (keyword, "", hint)
+    if option not in kind.form.options or not (isinstance(hint, str) and text):
+        first = kind.form.options[0]
+        raise AssignmentError(
+            f"`{keyword}=` is no setting of a choice, and no hint. "
+            f'Start a hint with its option: `{keyword}="{first}: ..."`.'
+        )
+
+    def mistaken(right: Any) -> Any:
+        return kind.misjudged(right, option)
+
+    mistaken.__name__ = keyword if named else f"option_{keyword}"
+    return Change(node, Rule(mistaken, [node], text))
 
 
 class Choice(Kind):
@@ -26,15 +75,18 @@ class Choice(Kind):
     guessable = discrete = True
 
     def compare(self, value: str, expected: Any, precision: Precision) -> Match:
-        return Match.EXACT if value == self.form.option(capture(expected)) else Match.NONE
+        return Match.EXACT if value == self.as_answer(expected, None) else Match.NONE
 
     def adopt(self, value: str, like: Any = None) -> Any:
         if isinstance(capture(like), bool):
-            return value == self.form.option(True)
+            return value == self.form.read(True, None)
         return value if isinstance(like, str) else member(value)
 
     def as_answer(self, expected: Any, precision: Precision | None) -> Any:
-        return self.form.option(capture(expected))
+        return self.form.read(capture(expected), None)
+
+    def misjudged(self, expected: Any, option: str) -> str | None:
+        return None if option == self.as_answer(expected, None) else option
 
 
 class Choices(Kind):
@@ -49,7 +101,7 @@ class Choices(Kind):
     def compare(self, value: frozenset[str], expected: Any, precision: Precision) -> Match:
         return Match.EXACT if value == self.options(expected) else Match.NONE
 
-    def share(self, value: frozenset[str], expected: Any) -> float:
+    def share(self, value: frozenset[str], expected: Any, precision: Precision = Precision()) -> float:  # noqa: B008
         right = self.options(expected)
         found = len(value & right) / len(right) if right else 1
         return max(found - len(value - right) / max(len(self.form.options) - len(right), 1), 0)
@@ -64,7 +116,11 @@ class Choices(Kind):
     def explain(self, value: frozenset[str], expected: Any, precision: Precision) -> str:
         extra, absent = len(value - self.options(expected)), len(self.options(expected) - value)
         faults = [f"has {extra} wrong option{'s' * (extra != 1)}"] * bool(extra)
-        return " and ".join(faults + [f"lacks {absent} right option{'s' * (absent != 1)}"] * bool(absent)) + "."
+        faults += [f"lacks {absent} right option{'s' * (absent != 1)}"] * bool(absent)
+        return f"{' and '.join(faults)} ({1 - self.share(value, expected, precision):.0%} of the points)."
 
     def as_answer(self, expected: Any, precision: Precision | None) -> Any:
         return sorted(self.options(expected))
+
+    def misjudged(self, expected: Any, option: str) -> frozenset[str]:
+        return self.options(expected) ^ {option}

@@ -1,12 +1,12 @@
 """The student's own decisions. Whatever meets the form is right, and later answers are marked on it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from ...answers.forms import Form, ModelForm, RegressorForm
 from ...errors import AssignmentError
 from ...models.formulas.design import Design
-from ..graph import DATA, KEY_FILE, Evaluator, KeyFault, Node
+from ..graph import DATA, KEY_FILE, Evaluator, KeyFault, Node, Scenario
 from .base import Kind
 
 
@@ -29,7 +29,7 @@ class ModelChoice(Kind):
         super().__init__(ModelForm(response, min_terms), (DATA,))
         self.formula_for = response
 
-    def form_on(self, answers: Mapping[str, Node], evaluator: Evaluator) -> Form:
+    def public_form(self, node: Node, evaluator: Evaluator, scenario: Scenario = ()) -> Form:
         if self.formula_for not in evaluator.data:
             raise KeyFault(f"{KEY_FILE}: the response `{self.formula_for}` is no column of the data.")
         return self.form

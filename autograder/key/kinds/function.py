@@ -1,16 +1,20 @@
 """Answers that are functions. Each case is marked like any other answer, with its arguments in place."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ...answers.calls import pack
+from ...answers.capture import capture
 from ...answers.forms import FunctionForm
+from ...answers.scalars import numbers_in
 from ...errors import AssignmentError
-from ..graph import KEY_FILE, Change, Node, locate
+from ..graph import Change, Evaluator, KeyFault, Node, Rule, locate
 
 LIBRARY_FITS = (
     "numpy.polyfit",
@@ -53,7 +57,9 @@ class Cases(Node):
                     f"{locate(error)}: `{self.name}` raised {type(error).__name__}: {error}"
                 ) from error
             if not found or not all(isinstance(case, Case) for case in found):
-                raise AssignmentError(f"{KEY_FILE}: `{self.name}` should yield one `Case(...)` after another.")
+                raise AssignmentError(
+                    f"{Rule.of(self.generate).place}: `{self.name}` should yield one `Case(...)` after another."
+                )
             self.drawn[seed] = [(case, replace(Change.to(self, case), lasting=True)) for case in found]
         return self.drawn[seed]
 
@@ -69,8 +75,8 @@ class Signature:
         found = [parent for parent in node.lineage if isinstance(parent, Cases)]
         if len(found) != 1 or any(parent.kind and not parent.signature for parent in node.lineage):
             raise AssignmentError(
-                f"{KEY_FILE}: the function `{node.name}` should depend on one `@cases`, and on no answer "
-                "that is not a function."
+                f"{node.rule and node.rule.place}: the function `{node.name}` should depend on one `@cases`, "
+                "and on no answer that is not a function."
             )
         return found[0]
 
@@ -79,16 +85,45 @@ class Signature:
             return [pack(getattr(case, name)) for name in self.parameters]
         except (AttributeError, TypeError) as error:
             cause = f"it has no `{error.name}`" if isinstance(error, AttributeError) else error
-            raise AssignmentError(f'{KEY_FILE}: `{node.name}` cannot be called "{case.about}": {cause}.') from error
+            raise AssignmentError(
+                f'{node.rule and node.rule.place}: `{node.name}` cannot be called "{case.about}": {cause}.'
+            ) from error
 
     def form(self, node: Node) -> FunctionForm:
-        """The example is drawn with a seed of its own, so that students' files give no hidden case away."""
+        return self.public_form(node, Evaluator(pd.DataFrame()), 0)
+
+    def public_form(self, node: Node, evaluator: Evaluator, seed: int) -> FunctionForm:
+        """Examples are drawn with seeds of their own, so that students' files give no hidden case away.
+
+        On Gradescope the same check looks at the hidden cases. So it asks only for what holds in both.
+        """
         assert node.kind
-        example = self.arguments(node, self.cases(node).draw(2**32)[0][0])
-        return FunctionForm(self.parameters, node.kind.form, example, self.forbidden)
+        source = self.cases(node)
+        (example, first), (other, second) = (source.draw(2**32 + number)[0] for number in (0, 1))
+        hidden = [change for _, change in source.draw(seed)]
+        result, hidden_result = (node.kind.public_form(node, evaluator, (case,)) for case in (first, hidden[0]))
+        varies = _varies(node, evaluator, [first, second]) and _varies(node, evaluator, hidden)
+        return FunctionForm(
+            self.parameters,
+            result if result == hidden_result else node.kind.form,
+            self.arguments(node, example),
+            self.forbidden,
+            self.arguments(node, other) if varies else (),
+        )
 
     def time_share(self, node: Node) -> float:
         return 1 if node.kind and node.kind.slow else QUICK
+
+
+def _varies(node: Node, evaluator: Evaluator, changes: Sequence[Change]) -> bool:
+    """True if the key's numbers clearly differ between these cases."""
+    sums = []
+    with suppress(KeyFault):
+        for change in changes if node.kind and node.kind.rounds else ():
+            sums.append(np.nansum(np.abs(list(numbers_in(capture(evaluator.value(node, (change,))))))))
+            if not np.isclose(sums[0], sums[-1], rtol=0.01):
+                return True
+    return False
 
 
 def cases(generate: Callable[[np.random.Generator], Iterable[Case]]) -> Cases:

@@ -3,11 +3,14 @@
 import math
 from typing import Any
 
+from msgspec import structs
+
 from ...answers.capture import capture
 from ...answers.forms import Form, NumberForm
-from ...answers.scalars import unwrap
-from ..precision import P_SLACK, ZERO, Match, Precision
-from .base import Decorator, Kind, answer
+from ...answers.scalars import numbers_in, unwrap
+from ..graph import Evaluator, Node, Scenario
+from ..precision import P_SLACK, UNDERFLOW, ZERO, Match, Precision
+from .base import Decorator, Kind, answer, right_values
 
 
 def number(
@@ -18,22 +21,24 @@ def number(
     undefined: bool = False,
     zero: float = ZERO,
     printed: int | None = 4,
+    tolerance: float | str | None = None,
     review: str | None = None,
 ) -> Decorator:
     """One number. An `int` from the key is a count, and has to be met exactly.
 
     `above` and `below` bound the possible values, ends included. `undefined` makes NaN a possible answer.
     Values no larger than `zero` all count as 0. Rounding to `printed` decimals is always enough.
+    `tolerance` replaces the rules of rounding by a distance from the truth, or a percentage such as "2%".
     Where a right value can escape the key, `review` is what the staff are told about an unexplained one.
     """
     kind = Number(NumberForm(above, below, undefined), printed, zero)
     kind.review = review
-    return answer(kind, points)
+    return answer(kind, points, tolerance)
 
 
-def p_value(*, points: float = 1) -> Decorator:
+def p_value(*, points: float = 1, tolerance: float | str | None = None) -> Decorator:
     """A probability that is compared relatively however small it is."""
-    return answer(Number(NumberForm(0, 1), printed=3, zero=0, slack=P_SLACK), points)
+    return answer(Number(NumberForm(0, 1), printed=3, zero=0, slack=P_SLACK), points, tolerance)
 
 
 class Number(Kind):
@@ -43,13 +48,21 @@ class Number(Kind):
         super().__init__(form)
         self.printed, self.zero, self.slack = printed, zero, slack
 
+    def public_form(self, node: Node, evaluator: Evaluator, scenario: Scenario = ()) -> Form:
+        if not self.slack:  # only a p-value has any
+            return self.form
+        smallest = min(numbers_in(capture(right_values(node, evaluator, scenario))), default=1)
+        return structs.replace(self.form, nonzero=smallest > UNDERFLOW)
+
     def compare(self, value: float, expected: Any, precision: Precision) -> Match:
         expected = unwrap(capture(expected))
         if abs(expected) <= self.zero and abs(value) <= self.zero:
             return Match.EXACT
-        if isinstance(expected, int):  # a count is never rounded
+        if isinstance(expected, int) and not precision.tolerance:  # a count is never rounded
             return Match.EXACT if abs(value - expected) < 1e-6 else Match.NONE
-        return precision.compare(value, expected, 0 if precision.diagnosing else self.slack)
+        return precision.compare(
+            value, expected, 0 if precision.diagnosing else self.slack, probability=bool(self.slack)
+        )
 
     def degenerate(self, value: float) -> bool:
         return value in (0, 1) or not math.isfinite(value)

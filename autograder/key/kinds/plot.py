@@ -1,6 +1,7 @@
 """Answers that are figures. One is marked by the layers that it draws, or by a person if it draws none of them."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from ...answers.forms import PlotForm
 from ...answers.forms.plot import Panel
 from ..graph import Evaluator, Node, Scenario
 from ..precision import Match, Precision
-from .base import Decorator, Interpretation, Kind, Slip, answer
+from .base import Decorator, Interpretation, Kind, Slip, answer, right_values, simplest_model
 from .plot_layers import Layer, tolerance
 
 LABELS = 0.2
@@ -32,6 +33,14 @@ class _Found(NamedTuple):
 class Plot(Kind):
     diagnostic = partial = large = True
 
+    def public_form(self, node: Node, evaluator: Evaluator, scenario: Scenario = ()) -> PlotForm:
+        measured = []
+        for expected in right_values(node, evaluator, scenario + simplest_model(node)):
+            with suppress(TypeError):  # the marker reports it as the key's fault
+                measured.append(np.any([layer.measured for layer in _layers(expected)], axis=0).tolist())
+        x, y = min(measured, key=sum, default=(False, False))
+        return PlotForm((x, y))
+
     def interpretations(
         self, value: list[Panel], node: Node, evaluator: Evaluator, scenario: Scenario
     ) -> Iterator[Interpretation]:
@@ -42,14 +51,20 @@ class Plot(Kind):
     def compare(self, value: list[Panel], expected: Any, precision: Precision) -> Match:
         return Match.NONE if _find(value, expected).lacking else Match.EXACT
 
-    def share(self, value: list[Panel], expected: Any) -> float:
+    def share(self, value: list[Panel], expected: Any, precision: Precision = Precision()) -> float:  # noqa: B008
         found = _find(value, expected)
         return found.shown / len(_layers(expected)) * (1 if found.labelled else 1 - LABELS)
 
     def explain(self, value: list[Panel], expected: Any, precision: Precision) -> str:
         found = _find(value, expected)
-        faults = [f"does not show {' or '.join(layer.about for layer in found.lacking)}"] * bool(found.lacking)
-        return " and ".join(faults + ["lacks an axis label"] * (not found.labelled)) + "."
+        shown, faults = found.shown / len(_layers(expected)), []
+        if found.lacking:
+            faults.append(
+                f"does not show {' or '.join(layer.about for layer in found.lacking)} ({1 - shown:.0%} of the points)"
+            )
+        if shown and not found.labelled:
+            faults.append(f"lacks an axis label ({shown * LABELS:.0%} of the points)")
+        return " and ".join(faults) + "."
 
     def unclear(self, value: list[Panel], expected: Any, share: float) -> bool:
         """What is lacking may be there in a shape that no layer knows."""

@@ -1,12 +1,12 @@
 """What a figure can be asked to draw, and how each such layer is recognised in any style."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import product
 from typing import Any
 
 import numpy as np
 
-from ...answers.forms.plot import Panel
+from ...answers.forms.plot import Panel, pieces
 from ...models.formulas.rank import Floats
 
 NEAR = 0.004
@@ -148,14 +148,26 @@ class Boxes(Layer):
     measured = (False, True)
 
     def __init__(self, groups: Iterable[Any], about: str = "a box for each group") -> None:
-        self.quartiles = [np.nanpercentile(np.asarray(group, float), [25, 50, 75]) for group in groups]
+        values = [_pairs(group, 0)[:, 0] for group in groups]
+        self.quartiles = [np.percentile(group, [25, 50, 75]) for group in values]
+        self.hinges = list(map(_hinges, values))
         self.places, self.about = _pairs(0, np.concatenate(self.quartiles)), about
 
     def drawn_in(self, panel: Panel, near: Floats) -> bool:
-        outlines = [*_pieces(panel.shapes), *_pieces(panel.lines)]
+        outlines = [*pieces(panel.shapes), *pieces(panel.lines)]
         spans = np.array([[piece[:, 1].min(), piece[:, 1].max()] for piece in outlines if np.ptp(piece[:, 0])])
-        wanted = np.array([span for low, median, high in self.quartiles for span in ([low, high], [median, median])])
-        return len(spans) > 0 and _covers(spans, wanted, near[[1, 1]])
+        return len(spans) > 0 and any(
+            _covers(
+                spans, np.array([span for low, mid, high in boxes for span in ([low, high], [mid, mid])]), near[[1, 1]]
+            )
+            for boxes in (self.quartiles, self.hinges)
+        )
+
+
+def _hinges(values: Floats) -> Floats:
+    """R's `boxplot` ends a box at the medians of the two halves."""
+    ordered, half = np.sort(values), (len(values) + 1) // 2
+    return np.array([np.median(part) for part in (ordered[:half], ordered, ordered[-half:])])
 
 
 def tolerance(layers: Iterable[Layer]) -> Floats:
@@ -190,14 +202,9 @@ def _edges(strokes: Floats) -> tuple[Floats, Floats]:
     return strokes[:-1][whole], strokes[1:][whole]
 
 
-def _pieces(strokes: Floats, most: int = 2_000) -> Iterator[Floats]:
-    breaks = np.flatnonzero(np.isnan(strokes[:, 0]))[:most]
-    return (strokes[start:end] for start, end in zip(np.r_[0, breaks + 1], breaks, strict=False) if end > start)
-
-
 def _bars(shapes: Floats) -> Floats:
     """The left, the right and the signed height of each rectangle."""
-    corners = np.array([piece for piece in _pieces(shapes) if len(piece) == 5]).reshape(-1, 5, 2)
+    corners = np.array([piece for piece in pieces(shapes) if len(piece) == 5]).reshape(-1, 5, 2)
     x = corners[:, :, 0]
     bars = np.column_stack([x.min(axis=1), x.max(axis=1), corners[:, 2, 1] - corners[:, 0, 1]])
     return bars[bars[:, 1] > bars[:, 0]]

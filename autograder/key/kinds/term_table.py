@@ -1,6 +1,6 @@
 """Answers with a row for each term. The reference is refitted in the student's coding, then compared."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Literal
@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from msgspec import structs
 
+from ...answers.as_text import listed
 from ...answers.forms import TermTableForm
 from ...answers.model_coding import explain_mismatch, readings, same_model
 from ...answers.tables import LabelledNumbers
@@ -17,9 +18,9 @@ from ...errors import AssignmentError
 from ...models.fit import Fit
 from ...models.formulas.design import Column
 from ...models.formulas.rank import Floats
-from ..graph import KEY_FILE, Change, Evaluator, KeyFault, Node, NotApplicable, Rule, Scenario
-from ..precision import EPSILON, P_SLACK, Match, Precision, last_place, worst
-from .base import Decorator, Interpretation, Kind, Slip, answer
+from ..graph import Change, Evaluator, KeyFault, Node, NotApplicable, Rule, Scenario
+from ..precision import EPSILON, P_SLACK, UNDERFLOW, Match, Precision, last_place, majority, worst
+from .base import Decorator, Interpretation, Kind, Slip, answer, right_values, simplest_model
 
 Quantity = Literal["coef", "se", "t", "p", "interval"]
 
@@ -28,21 +29,29 @@ NOISE = 1e-10
 MAX_NOISE = 0.002
 """However badly a design is scaled, its error may not pass this share of a standard error."""
 
+_HEADINGS = {
+    "se": r"se|bse|std.*|standard.*",
+    "t": r"[tz]|[tz][ _.-]?(?:val|stat).*|statistic",
+    "p": r"p|p[ _.-]?val.*|pr?\(?>.*",
+}
+"""What the column is called in a whole summary table."""
+
 _ORDER = Slip(
     "unlabelled_order",
     "Your numbers are right but carry no labels, and are not in the order of the formula, so nobody can "
-    "tell which term each belongs to. Put them in a `pd.Series` or `pd.DataFrame` indexed by term.",
+    "tell which term each belongs to. "
+    "{python: Put them in a `pd.Series` or `pd.DataFrame` indexed by term. | r: Give them `names` or `rownames`.}",
 )
 
 
-def coefficients(*, points: float = 1) -> Decorator:
+def coefficients(*, points: float = 1, tolerance: float | str | None = None) -> Decorator:
     """A Series with a coefficient for every term of the fit that is the function's first parameter."""
-    return answer(TermTable("coef", TermTableForm()), points)
+    return answer(TermTable("coef", TermTableForm()), points, tolerance)
 
 
-def intervals(*, points: float = 1) -> Decorator:
+def intervals(*, points: float = 1, tolerance: float | str | None = None) -> Decorator:
     """A DataFrame with two limits for every term of the fit that is the function's first parameter."""
-    return answer(TermTable("interval", TermTableForm(width=2)), points)
+    return answer(TermTable("interval", TermTableForm(width=2)), points, tolerance)
 
 
 @dataclass(frozen=True)
@@ -59,14 +68,18 @@ class TermTable(Kind):
     form: TermTableForm
 
     def __init__(self, quantity: Quantity, form: TermTableForm, model: Node | None = None) -> None:
-        super().__init__(form, (model,) if model else ())
+        super().__init__(
+            structs.replace(form, heading=_HEADINGS.get(quantity, form.heading)), (model,) if model else ()
+        )
         self.quantity = quantity
         self.printed = 4 if quantity == "coef" else 3
 
     def bind(self, node: Node, answers: Sequence[Node]) -> None:
         if not self.inputs:
             if not (node.rule and node.rule.inputs):
-                raise AssignmentError(f"{KEY_FILE}: the first parameter of `{node.name}` must be its fit.")
+                raise AssignmentError(
+                    f"{node.rule and node.rule.place}: the first parameter of `{node.name}` must be its fit."
+                )
             self.inputs = node.rule.inputs[:1]
         earlier = answers[: answers.index(node)]
         models = [a.name for a in earlier if a.kind and a.kind.formula_for and a in self.inputs[0].lineage]
@@ -77,17 +90,24 @@ class TermTable(Kind):
         ]
         self.form = structs.replace(self.form, model=next(iter(models), None), estimates=next(iter(estimates), None))
 
-    def form_on(self, answers: Mapping[str, Node], evaluator: Evaluator) -> TermTableForm:
-        """The form may go by the student's formula only if the key fits that very formula to the whole data."""
-        if self.form.model:
-            model = answers[self.form.model]
-            assert model.kind
-            probe = f"`{model.kind.formula_for}` ~ 1"
-            with suppress(KeyFault, NotApplicable, AttributeError):
-                design = evaluator.value(self.inputs[0], (Change.to(model, probe),)).design
-                if design.formula.text == probe and design.data.equals(evaluator.data):
-                    return self.form
-        return structs.replace(self.form, model=None)
+    def public_form(self, node: Node, evaluator: Evaluator, scenario: Scenario = ()) -> TermTableForm:
+        """It holds the size of the key's model and not its terms, which an earlier question may ask for."""
+        fits = [fit for fit in right_values(self.inputs[0], evaluator, scenario) if isinstance(fit, Fit)]
+        return structs.replace(
+            self.form,
+            model=self.form.model if self._fits_the_formula(node, evaluator) else None,
+            rank=min((fit.rank for fit in fits), default=1),
+            nonzero=self.quantity == "p" and not any(fit.p.min() <= UNDERFLOW for fit in fits),
+        )
+
+    def _fits_the_formula(self, node: Node, evaluator: Evaluator) -> bool:
+        """True if the key fits the student's very formula to the whole data, so that the form may go by it."""
+        probe = simplest_model(node)
+        with suppress(KeyFault, NotApplicable, AttributeError):
+            for model in (change.node for change in probe if change.node.name == self.form.model):
+                design = evaluator.value(self.inputs[0], probe).design
+                return design.formula.text == evaluator.value(model, probe) and design.data.equals(evaluator.data)
+        return False
 
     def interpretations(
         self, value: LabelledNumbers, node: Node, evaluator: Evaluator, scenario: Scenario
@@ -118,6 +138,12 @@ class TermTable(Kind):
     def compare(self, value: Aligned, expected: Any, precision: Precision) -> Match:
         return worst(self._rows(value, expected, precision))
 
+    def faults(self, value: Aligned, expected: Any, precision: Precision) -> int:
+        return sum(match < Match.NEAR for match in self._rows(value, expected, precision))
+
+    def share(self, value: Aligned, expected: Any, precision: Precision = Precision()) -> float:  # noqa: B008
+        return majority([match >= Match.NEAR for match in self._rows(value, expected, precision)])
+
     def adopt(self, value: Aligned, like: Any = None) -> Any:
         if self.form.width == 1:
             return pd.Series(value.values[:, 0], value.fit.design.index)
@@ -128,12 +154,12 @@ class TermTable(Kind):
 
     def explain(self, value: Aligned, expected: Any, precision: Precision) -> str:
         rows = list(self._rows(value, expected, precision))
-        wrong = [label for label, match in zip(value.labels, rows, strict=True) if match < Match.ROUNDED]
+        wrong = [label for label, match in zip(value.labels, rows, strict=True) if match < Match.NEAR]
         if len(wrong) == len(rows):
             return "is not right in any row."
         if value.labels is value.fit.design.names:
             return "is not right in every row, if its rows are in the formula's order. Labels would tell."
-        return f"is not right for {', '.join(f'`{label[:60]}`' for label in wrong[:4])}{', ...' * (len(wrong) > 4)}."
+        return f"is not right for {listed(wrong)} ({len(wrong)} of its {len(rows)} rows)."
 
     def as_answer(self, expected: Any, precision: Precision | None) -> Any:
         return expected.map(precision.round) if precision else expected
@@ -208,7 +234,10 @@ class TermTable(Kind):
         free = np.flatnonzero(np.any(fit.solution.null, axis=1))
         slack[free] = slack.max()  # a pseudo-inverse mixes the errors of all columns into the aliased ones
         rows = (
-            min(precision.compare(mine, true, floor) for mine, true in zip(row, true_row, strict=True))
+            min(
+                precision.compare(mine, true, floor, self.quantity == "p")
+                for mine, true in zip(row, true_row, strict=True)
+            )
             for row, true_row, floor in zip(value.values.tolist(), truth.tolist(), slack.tolist(), strict=True)
         )
         if not len(free):
@@ -241,7 +270,8 @@ def _solves(mine: Floats, truth: Floats, null: Floats, slack: Floats, precision:
         return Match.NONE
     exact = precision.relative * np.abs(truth) + 1e-12 * np.abs(mine) + slack + 1e-30
     rounding = np.array([min(last_place(x), precision.unit(x)) / 2 if x else 0 for x in mine.tolist()])
-    for match, allowed in ((Match.EXACT, exact), (Match.ROUNDED, exact + rounding)):
+    near = rounding if precision.diagnosing else np.array([precision.reach(x) for x in mine.tolist()])
+    for match, allowed in ((Match.EXACT, exact), (Match.ROUNDED, exact + rounding), (Match.NEAR, exact + near)):
         gaps, moves = (mine - truth) / allowed, null / allowed[:, None]
         lengths = np.linalg.norm(moves, axis=0)
         rest = gaps - (moves / lengths) @ np.linalg.lstsq(moves / lengths, gaps)[0]

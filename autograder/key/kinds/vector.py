@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+from msgspec import structs
 
 from ...answers.capture import capture
 from ...answers.forms import VectorForm
@@ -15,17 +17,19 @@ from ...answers.values import Value
 from ...models.formulas.rank import Floats
 from ..graph import Evaluator, Node, Scenario
 from ..precision import ZERO, Match, Precision, last_place, worst
-from .base import Decorator, Interpretation, Kind, answer
+from .base import Decorator, Interpretation, Kind, answer, right_values, simplest_model
 
 
-def vector(*, length: int | Literal["rows"] | None = None, points: float = 1) -> Decorator:
+def vector(
+    *, length: int | Literal["rows"] | None = None, points: float = 1, tolerance: float | str | None = None
+) -> Decorator:
     """Numbers in one unit and in a fixed order. The public check knows their `length`."""
-    return answer(Vector(VectorForm(length)), points)
+    return answer(Vector(VectorForm(length)), points, tolerance)
 
 
-def interval(*, points: float = 1) -> Decorator:
+def interval(*, points: float = 1, tolerance: float | str | None = None) -> Decorator:
     """A lower and an upper limit."""
-    return answer(Interval(VectorForm(2)), points)
+    return answer(Interval(VectorForm(2)), points, tolerance)
 
 
 class Array(Kind):
@@ -33,6 +37,11 @@ class Array(Kind):
 
     def numbers(self, expected: Any) -> Floats:
         raise NotImplementedError
+
+    def right_numbers(self, node: Node, evaluator: Evaluator, scenario: Scenario) -> list[Floats]:
+        with suppress(TypeError, ValueError, KeyError):  # the marker reports it as the key's fault
+            return list(map(self.numbers, right_values(node, evaluator, scenario)))
+        return []
 
     def allowing(self, truth: Floats, precision: Precision) -> tuple[Precision, float]:
         """The precision that each number is held to, and the absolute error that is no error."""
@@ -45,12 +54,12 @@ class Array(Kind):
             yield 0, Match.NONE
             return
         precision, slack = self.allowing(truth, precision)
-        vanishes = 0 if precision.printed is None or not value.any() else 10.0**-precision.printed / 2
+        vanishes = 10.0**-precision.printed / 2 if precision.printed is not None and value.any() else 0
         with np.errstate(invalid="ignore"):
             exact = (np.abs(value - truth) <= precision.relative * np.abs(truth) + slack) & np.isfinite(truth)
         for index in np.flatnonzero(~exact).tolist():
             mine, true = value.item(index), truth.item(index)
-            if abs(true) <= vanishes:  # among other numbers, one that is rounded to 0 hides nothing
+            if abs(true) <= vanishes and not precision.tolerance:  # among others, a number rounded to 0 hides nothing
                 yield index, Match.ROUNDED if abs(mine - true) <= vanishes else Match.NONE
             else:
                 yield index, precision.compare(mine, true, slack)
@@ -71,7 +80,20 @@ class Array(Kind):
 class Vector(Array):
     """Its numbers are in one unit, so they may all be rounded to the place that is enough for the largest."""
 
+    form: VectorForm
     ordered = large = True
+
+    def public_form(self, node: Node, evaluator: Evaluator, scenario: Scenario = ()) -> VectorForm:
+        """A length can give the answer away, so the form has it only if the data or a function's arguments show it."""
+        right = self.right_numbers(node, evaluator, scenario + simplest_model(node))
+        lengths, data = [len(numbers) for numbers in right], evaluator.data
+        most_rows = range(max(len(data.dropna()), len(data) // 2, 3), len(data) + 1)
+        return structs.replace(
+            self.form,
+            fewest=min(lengths if scenario else [*lengths, 2]) if lengths else 1,
+            per_row=bool(lengths) and not scenario and all(length in most_rows for length in lengths),
+            undefined=not all(np.isfinite(numbers).all() for numbers in right),
+        )
 
     def numbers(self, expected: Any) -> Floats:
         truth = np.asarray(expected, float).ravel()
@@ -100,9 +122,10 @@ class Vector(Array):
         if len(value.values) > len(expected):  # NaN may stand for each row that the fit left out
             yield Interpretation(value.values[~np.isnan(value.values)])
         if value.labels:  # the student has sorted the data
-            mine, labels = dict(zip(value.labels, value.values, strict=True)), list(map(str, expected.index))
-            if list(mine) != labels and mine.keys() == set(labels):
-                yield Interpretation(np.array([mine[label] for label in labels]))
+            mine, index = dict(zip(value.labels, value.values, strict=True)), expected.index
+            for rows in [index, index + 1] if index.dtype.kind == "i" else [index]:  # R counts from 1
+                if list(mine) != (labels := list(map(str, rows))) and mine.keys() == set(labels):
+                    yield Interpretation(np.array([mine[label] for label in labels]))
 
     def adopt(self, value: Floats, like: Any = None) -> Any:
         return pd.Series(value, like.index) if isinstance(like, pd.Series) and len(like) == len(value) else value
@@ -111,7 +134,7 @@ class Vector(Array):
         truth = self.numbers(expected)
         if len(value) != len(truth):
             return f"has {len(value):,} number{'s' * (len(value) != 1)}, and should have {len(truth):,}."
-        if self.compare(np.sort(value), np.sort(truth), precision) >= Match.ROUNDED:
+        if self.compare(np.sort(value), np.sort(truth), precision) >= Match.NEAR:
             return "has the right numbers in another order."
         return "is not right."
 
