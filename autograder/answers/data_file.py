@@ -31,6 +31,6 @@ def read_data(path: Path) -> pd.DataFrame:
 
 def parse_data(name: str, content: bytes) -> pd.DataFrame:
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, name)
+        path = Path(folder, Path(name).name)
         path.write_bytes(content)
         return read_data(path)

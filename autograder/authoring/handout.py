@@ -4,22 +4,26 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import jupytext
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from ..answers.language import in_language
 from ..bundle.variants import Variants
 from ..errors import AssignmentError
 from ..marking.records import Question, Scheme
-from ..submissions.main_file import STUB
+from ..runtimes.python import STUB
+from .r.fences import FENCE, python_only
+from .solution_markers import refuse_solution_markers
 from .source_locations import SourceLocations
 from .sources import read_text, template
 
 _CHECK = re.compile(r"""^grader\.check\(\s*["']([^"']*)["']\s*\)""", re.MULTILINE)
 _ANY_CHECK = re.compile(r"""^[^#\n]*\bgrader\.check\(\s*["']([^"']*)["']""", re.MULTILINE)
 _HEADING = re.compile(r"^#+ +(.+)$", re.MULTILINE)
+_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -28,20 +32,84 @@ class Handout:
     cells: list[Any]
     questions: tuple[Question, ...]
     places: SourceLocations
+    language: str
+    """That of its prose. Its code cells are Python's."""
+
+    @property
+    def code(self) -> str:
+        return "\n".join(cell.source for cell in self.cells if cell.cell_type == "code")
+
+    @property
+    def text(self) -> str:
+        """All that a student of either language reads."""
+        path = self.places.path
+        text = read_text(path) if path.suffix == ".md" else "\n\n".join(cell.source for cell in self.cells)
+        return _COMMENT.sub("", text)
+
+    @property
+    def passages(self) -> list["Passage"]:
+        """The text in stretches that each end with some stubs. Code that is no stub stands in a fence."""
+        passages: list[Passage] = []
+        texts: list[str] = []
+        for cell in self.cells:
+            if cell.cell_type == "markdown":
+                texts.append(_with_attachments(cell))
+                continue
+            # A function's stub is part of the task, with its parameters and docstring.
+            code = STUB.sub(lambda stub: stub[0] * stub[0].startswith("def "), _CHECK.sub("", cell.source)).strip()
+            if code and self.language == "python":
+                texts.append(f"```python\n{code}\n```")
+            if stubs := tuple(STUB.findall(cell.source)):
+                passages.append(Passage("\n\n".join(texts), stubs))
+                texts = []
+        return [*passages, Passage("\n\n".join(texts), ())]
+
+    @property
+    def prompts(self) -> dict[str, str]:
+        """For each answer, the Markdown that leads up to its stub, from the last heading on."""
+        prompts: dict[str, str] = {}
+        prompt = ""
+        for text, answers in self.passages:
+            prose = FENCE.sub(lambda fence: " " * len(fence[0]), text)
+            prompt = text[max((found.start() for found in _HEADING.finditer(prose)), default=0) :] or prompt
+            prompts |= dict.fromkeys(answers, prompt)
+        return prompts
 
 
-def read_notebook(path: Path, form: str) -> list[Any]:
+class Passage(NamedTuple):
+    markdown: str
+    answers: tuple[str, ...]
+
+
+def _with_attachments(cell: Any) -> str:
+    """Its Markdown as it stands on its own, with each pasted picture in the link itself."""
+    text = _COMMENT.sub("", cell.source)
+    for name, pictures in cell.get("attachments", {}).items():
+        for kind, content in pictures.items():
+            text = text.replace(f"attachment:{name}", f"data:{kind};base64,{''.join(content.split())}")
+    return text
+
+
+def read_notebook(path: Path, form: str, language: str = "python") -> list[Any]:
+    """Its code and Markdown with their pasted pictures. Outputs and all metadata stay behind."""
     try:
-        cells = jupytext.reads(read_text(path), form).cells
+        cells = jupytext.reads(python_only(read_text(path)) if form == "md" else read_text(path), form).cells
     except (ValueError, KeyError, AttributeError, nbformat.ValidationError) as error:
         raise AssignmentError(f"{path.name} cannot be read as a notebook: {error}") from error
     make = {"code": new_code_cell, "markdown": new_markdown_cell}
-    return [make[cell.cell_type](cell.source) for cell in cells if cell.cell_type in make]  # without outputs
+    return [
+        make[cell.cell_type](
+            in_language(cell.source, language), **{part: cell[part] for part in {"attachments"} & {*cell}}
+        )
+        for cell in cells
+        if cell.cell_type in make
+    ]
 
 
-def read_handout(path: Path, name: str) -> Handout:
+def read_handout(path: Path, name: str, language: str = "python") -> Handout:
     """A question is the `name = ...` stubs that come before a `grader.check`."""
-    cells, places = read_notebook(path, path.suffix[1:]), SourceLocations(path)
+    cells, places = read_notebook(path, path.suffix[1:], language), SourceLocations(path)
+    refuse_solution_markers(path)
     headings: list[str] = []
     questions: list[Question] = []
     stubs: list[str] = []
@@ -80,7 +148,7 @@ def read_handout(path: Path, name: str) -> Handout:
             f"{places.of_stub(twice[0], last=True)}: the handout asks twice for `{twice[0]}`. "
             "Give each answer a name of its own."
         )
-    return Handout(headings[0] if headings else name, cells, tuple(questions), places)
+    return Handout(headings[0] if headings else name, cells, tuple(questions), places, language)
 
 
 def student_notebook(handout: Handout, scheme: Scheme, variants: Variants | None = None) -> bytes:
@@ -89,7 +157,7 @@ def student_notebook(handout: Handout, scheme: Scheme, variants: Variants | None
     cells = []
     for cell in handout.cells:
         checks = _CHECK.findall(cell.source) if cell.cell_type == "code" else []
-        cells += [*(new_markdown_cell(_terms(questions[check], scheme)) for check in checks), cell]
+        cells += [*(new_markdown_cell(points_line(questions[check], scheme)) for check in checks), cell]
     first = next(i for i, cell in enumerate(cells) if cell.cell_type == "code")
     cells[first:first] = [new_code_cell(template("setup_cell.txt").strip()), *id_cells(variants, "...")]
     return notebook_bytes(
@@ -104,13 +172,16 @@ def id_cells(variants: Variants | None, student_id: str) -> list[Any]:
     return [new_markdown_cell(template("your_data.md").strip()), new_code_cell(code.strip())]
 
 
-def _terms(question: Question, scheme: Scheme) -> str:
+def points_line(question: Question, scheme: Scheme) -> str:
     total = scheme.points(*question.answers)
     shares = [
         f"`{name}` ({scheme.points(name):g}{', marked by a person' * scheme.is_written(name)})"
         for name in question.answers
     ]
     return f"**{total:g} point{'s' * (total != 1)}:** {', '.join(shares)}. {digits_notice(question, scheme)}".strip()
+
+
+_terms = points_line
 
 
 def digits_notice(question: Question, scheme: Scheme) -> str:

@@ -14,7 +14,7 @@ class SourceLocations:
 
     def of(self, pattern: str, *, last: bool = False, after: int = 1) -> str:
         """The file's name with the first line that matches, from line `after` on. In a notebook, also the cell."""
-        found = [place for place, line in self._lines()[after - 1 :] if re.search(pattern, line)]
+        found = [place for place, line in self.lines()[after - 1 :] if re.search(pattern, line)]
         return f"{self.path.name}, {found[-1 if last else 0]}" if found else self.path.name
 
     def of_stub(self, name: str, *, last: bool = False) -> str:
@@ -28,7 +28,8 @@ class SourceLocations:
         after = read_text(self.path).partition(cell)[0].count("\n") + 1 if cell in read_text(self.path) else 1
         return self.of(rf"^\s*{re.escape(line.strip())}\s*$", after=after) if line.strip() else self.path.name
 
-    def _lines(self) -> list[tuple[str, str]]:
+    def lines(self) -> list[tuple[str, str]]:
+        """Each line's place and text."""
         text = read_text(self.path)
         if self.path.suffix != ".ipynb":
             return [(f"line {number}", line) for number, line in enumerate(text.split("\n"), 1)]

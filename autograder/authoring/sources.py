@@ -13,6 +13,8 @@ from .data.read import CLEAN_SUFFIX
 SHIPPED = PACKAGE / "shipped" if (PACKAGE / "shipped").is_dir() else PACKAGE.parent
 """A wheel carries the assignments inside the package. In a checkout they stand beside it."""
 SIMULATOR = "simulate.py"
+PACKAGE_LISTS = ("requirements.txt", "r-packages.txt")
+SOLUTION_SUFFIXES = {"python": ".py", "r": ".R"}
 _TEMPLATES = Environment(
     loader=PackageLoader("autograder.authoring.packaging"), undefined=StrictUndefined, keep_trailing_newline=True
 )
@@ -23,15 +25,26 @@ class Sources:
     name: str
     handout: Path
     key: Path
-    solution: Path
-    data: Path
-    """A data file, or the script that simulates one."""
+    solutions: dict[str, Path]
+    """By language, for those that have one."""
+    data: list[Path]
+    """The data files, or the script that simulates one."""
     requirements: list[str]
     """Packages that the assignment needs besides the usual ones."""
+    r_packages: list[str]
+
+    @property
+    def folder(self) -> Path:
+        return self.key.parent
+
+    def solution(self, language: str) -> Path:
+        if language not in self.solutions:
+            raise AssignmentError(f"{self.folder} has no solution{SOLUTION_SUFFIXES[language]}.")
+        return self.solutions[language]
 
     @property
     def is_shipped(self) -> bool:
-        return self.key.parent.parent == SHIPPED / "assignments"
+        return self.folder.parent == SHIPPED / "assignments"
 
 
 def find_sources(assignment: str) -> Sources:
@@ -44,22 +57,23 @@ def find_sources(assignment: str) -> Sources:
     if not folder.is_dir():
         raise AssignmentError(f"{assignment} is neither a folder nor a shipped assignment ({', '.join(shipped)}).")
     name, course = folder.name, folder.parent.parent
-    own_data = data_sources(folder, clean=True) or data_sources(folder, clean=False)
-    if len(own_data) > 1:
-        raise AssignmentError(
-            f"{folder} has several sources of data ({', '.join(p.name for p in own_data)}). Keep one."
-        )
+    handout = _first(folder, "handout.md", [folder / "handout.md", folder / "handout.ipynb"])
+    key = _first(folder, "key.py", [folder / "key.py"])
+    solutions = {
+        language: path
+        for language, suffix in SOLUTION_SUFFIXES.items()
+        for path in (course / "solutions" / (name + suffix), folder / f"solution{suffix}")  # the folder's own wins
+        if path.is_file()
+    }
     shared_data = [course / "datasets" / (name + suffix) for suffix in (".py", *SUFFIXES)]
-    extra = folder / "requirements.txt"
-    lines = read_text(extra).splitlines() if extra.exists() else []
-    return Sources(
-        name,
-        _first(folder, "handout.md", [folder / "handout.md", folder / "handout.ipynb"]),
-        _first(folder, "key.py", [folder / "key.py"]),
-        _first(folder, "solution.py", [folder / "solution.py", course / "solutions" / f"{name}.py"]),
-        _first(folder, f"data file and no {SIMULATOR}", [*own_data, *shared_data]),
-        [line for line in map(str.strip, lines) if line and not line.startswith("#")],
-    )
+    data = data_sources(folder) or [_first(folder, f"data file and no {SIMULATOR}", shared_data)]
+    packages = [_listed_in(folder / file) for file in PACKAGE_LISTS]
+    return Sources(name, handout, key, solutions, data, *packages)
+
+
+def _listed_in(path: Path) -> list[str]:
+    lines = read_text(path).splitlines() if path.exists() else []
+    return [line for line in map(str.strip, lines) if line and not line.startswith("#")]
 
 
 def find_shipped() -> list[Sources]:
@@ -70,12 +84,14 @@ def _shipped_folders() -> list[Path]:
     return sorted(path.parent for path in SHIPPED.glob("assignments/*/key.py"))
 
 
-def data_sources(folder: Path, *, clean: bool) -> list[Path]:
-    """A simulator or a file in a format that students get comes first: a workbook may lie beside its clean copy."""
+def data_sources(folder: Path) -> list[Path]:
     files = sorted(path for path in folder.glob("*") if not path.name.startswith((".", "~$")))
-    return [
-        path for path in files if path.suffix.lower() in (SUFFIXES if clean else CLEAN_SUFFIX) or path.name == SIMULATOR
-    ]
+    return [path for path in files if path.suffix.lower() in CLEAN_SUFFIX or path.name == SIMULATOR]
+
+
+def is_plain(data: Path) -> bool:
+    """Whether it is a simulator, or a file in a format that students get."""
+    return data.suffix.lower() in (*SUFFIXES, ".py")
 
 
 def _first(folder: Path, what: str, candidates: list[Path]) -> Path:

@@ -13,11 +13,13 @@ from ..answers.data_file import parse_data
 from ..errors import AssignmentError
 from ..key.load import load_key
 from ..marking.records import Question, Scheme
+from ..runtimes.reading import is_code
 from ..sandbox.jobs import Call, Cell, Job
 from .variants import Variants
 
-FORMATS = (1, 2)
-"""The second adds variants. A bundle without them keeps the first, which earlier releases can open."""
+FORMATS = (1, 2, 3)
+"""The second adds variants, and the third the handout's text and other files. A bundle has the first that holds it."""
+_SINCE_3 = ("prompts", "handout", "other_files", "raw_name")
 CACHED_ENTRIES = 5_000_000
 """Of the data sets that stay read between submissions: some 40 MB of numbers."""
 PAYLOAD = "files/_autograder"
@@ -39,13 +41,21 @@ class Bundle:
     """Whether Gradescope shows marks and hints at once."""
     variants: Variants | None = None
     """With them, `data` is the first."""
+    prompts: Mapping[str, str] = field(default_factory=dict)
+    """For each answer, the handout's Markdown that asks for it."""
+    handout: str = ""
+    """All the text that students are given, in each language."""
+    other_files: Mapping[str, bytes] = field(default_factory=dict)
+    """What students get besides the main data, by path: pictures, helper modules and further data."""
+    raw_name: str = ""
+    """The one of them that stands in for the main data, where cleaning it is the task. `data` is then secret."""
 
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(name for question in self.questions for name in question.answers)
 
     def scheme(self) -> Scheme:
-        key = load_key(self.key_source)
+        key = load_key(self.key_source, self.other_files)
         if odd := set(self.names) ^ set(key.answers):
             raise AssignmentError(f"The bundle's key and questions differ in `{min(odd)}`. Build it again.")
         scheme = Scheme(key, parse_data(self.data_name, self.data), self.questions, self.digits, self.seed)
@@ -68,13 +78,19 @@ class Bundle:
         return lru_cache(CACHED_ENTRIES // int(read(1).size))(read)
 
     def is_data(self, path: str) -> bool:
-        return path.rpartition("/")[2].casefold() == self.data_name.casefold()
+        return path.rpartition("/")[2].casefold() == self._job_data_name.casefold()
+
+    @property
+    def _job_data_name(self) -> str:
+        return (self.raw_name or self.data_name).rpartition("/")[2]
 
     def job(self, cells: tuple[Cell, ...], files: Mapping[str, bytes] | None = None, data: bytes | None = None) -> Job:
-        """Any copy of the data among the student's files holds the official `data` instead."""
-        files = {self.data_name: b"", **(files or {})}
-        files = {name: (data or self.data) if self.is_data(name) else content for name, content in files.items()}
-        return replace(self._empty_job, cells=cells, files=files)
+        """Any copy of our data among the student's files holds the official one instead. Their helper code stays."""
+        main = self.other_files[self.raw_name] if self.raw_name else data or self.data
+        files = {self._job_data_name: main, **(files or {})}
+        files = {name: main if self.is_data(name) else content for name, content in files.items()}
+        ours = {name: own for name, own in self.other_files.items() if not (name in files and is_code(name))}
+        return replace(self._empty_job, cells=cells, files=files | ours)
 
     @cached_property
     def _empty_job(self) -> Job:
@@ -93,19 +109,23 @@ class Bundle:
                         )
                         for number, (case, _) in enumerate(signature.cases(node).draw(self.seed))
                     ]
-                if signature or (node.kind and node.kind.bulky):
+                if signature or (node.kind and node.kind.large):
                     bulky[node.name] = question.name
         questions = tuple(question.name for question in self.questions)
-        return Job((), self.names, questions, self.data_name, {}, self.seed, tuple(calls), bulky)
+        return Job((), self.names, questions, self._job_data_name, {}, self.seed, tuple(calls), bulky)
 
     def files(self) -> dict[str, bytes]:
-        apart = ("key_source", "data", "variants")
-        manifest = {name: value for name, value in asdict(replace(self, variants=None)).items() if name not in apart}
+        manifest = asdict(replace(self, variants=None)) | {"other_files": list(self.other_files)}
+        latest = any(manifest[name] for name in _SINCE_3)
+        for name in ("key_source", "data", "variants", *(() if latest else _SINCE_3)):
+            del manifest[name]
         files = {"key.py": self.key_source.encode(), self.data_name: self.data}
         if self.variants:
             files = {"key.py": files["key.py"], "variants.zip": self.variants.archive}
             manifest["telltales"] = self.variants.telltales
-        files["manifest.json"] = json.dumps({"format": 2 if self.variants else 1, **manifest}, indent=1).encode()
+        files |= {f"other/{name}": content for name, content in self.other_files.items()}
+        version = 3 if latest else 2 if self.variants else 1
+        files["manifest.json"] = json.dumps({"format": version, **manifest}, indent=1).encode()
         return {f"{FOLDER}/{name}": content for name, content in files.items()}
 
 
@@ -126,6 +146,7 @@ def _parse(read: Callable[[str], bytes]) -> Bundle:
     if (version := manifest.pop("format")) not in FORMATS:
         raise AssignmentError(f"The bundle has format {version}, from a later release. Upgrade regression-autograder.")
     questions = tuple(Question(q["name"], q["title"], tuple(q["answers"])) for q in manifest.pop("questions"))
-    variants = Variants(read("variants.zip"), manifest.pop("telltales")) if version == 2 else None
+    variants = Variants(read("variants.zip"), manifest.pop("telltales")) if "telltales" in manifest else None
+    manifest["other_files"] = {name: read(f"other/{name}") for name in manifest.get("other_files", ())}
     data = variants.data(1) if variants else read(manifest["data_name"])
     return Bundle(key_source=read("key.py").decode(), data=data, questions=questions, variants=variants, **manifest)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from .data_summary import DecimalOption, show_table
+from .data_summary import DecimalOption, Language, show_table
 from .messages import errors_as_messages
 
 commands = typer.Typer()
@@ -22,6 +22,9 @@ def build(
     practice: Annotated[bool, typer.Option("--practice", help="Show marks and hints on Gradescope at once.")] = False,
     variants: Annotated[
         int | None, typer.Option(min=1, max=1000, help="Draw this many data sets. A student's id picks one.")
+    ] = None,
+    language: Annotated[
+        Language | None, typer.Option(help="What students work in. Python, unless there is only a solution.R.")
     ] = None,
     decimal: DecimalOption = None,
 ) -> None:
@@ -40,6 +43,7 @@ def build(
             practice=practice,
             variants=variants or 0,
             decimal=mark,
+            language=language,
             show=show_table,
             runner=runner,
         )
@@ -50,9 +54,10 @@ def build(
     width = max(len(question.name) for question in scheme.questions) + 2
     for question in scheme.questions:
         typer.echo(f"  {question.name:<{width}}{scheme.points(*question.answers):>4g}  {', '.join(question.answers)}")
+    solutions = "each solution" if language is Language.BOTH else "the solution"
     data_used = f"each of {variants} data sets" if variants else f"{len(scheme.data):,} rows"
     typer.echo(
-        f"Verified on {data_used}: the solution earns every automatic point, the untouched handout\n"
+        f"Verified on {data_used}: {solutions} earns every automatic point, the untouched handout\n"
         f"earns none, and {built.mistakes} declared mistakes can be told from the truth."
     )
     if built.redrawn:
@@ -60,6 +65,10 @@ def build(
         typer.echo(f"{which} had to be drawn again, for a choice on an edge, a hidden mistake or a lost coefficient.")
     for notice in built.notices:
         typer.secho(f"Notice: {notice}", fg="yellow")
-    typer.echo(
-        f"For students: {out / 'student.zip'}\nFor staff only: {out / 'autograder.zip'}, {out / 'solution.ipynb'}"
-    )
+    if others := list(built.bundle.other_files):
+        typer.echo(f"Also handed out: {', '.join(others)}")
+    pages = [name for name in built.files if name.endswith(".html")]
+    handouts = [name for name in built.files if name.startswith("student")]
+    private = sorted(set(built.files) - {*pages, *handouts})
+    for readers, names in {"For students": handouts, "For staff only": private, "After the deadline": pages}.items():
+        typer.echo(f"{readers}: {', '.join(str(out / name) for name in names)}")

@@ -1,4 +1,4 @@
-"""What the commands that read a data file share."""
+"""What the commands `new` and `build` share."""
 
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated, Any
@@ -9,6 +9,12 @@ if TYPE_CHECKING:
     from ..authoring.data.column_types import DataTable
 
 LISTED = 40
+
+
+class Language(StrEnum):
+    PYTHON = "python"
+    R = "r"
+    BOTH = "both"
 
 
 class Decimal(StrEnum):

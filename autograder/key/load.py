@@ -4,11 +4,14 @@ import difflib
 import graphlib
 import math
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
+from types import MappingProxyType
 
 import autograder as package
 
 from ..errors import AssignmentError
+from .data_files import DataFile
 from .graph import KEY_FILE, Node, locate
 
 RESERVED = ("data", "grader", "student", "total", "max", "status")
@@ -21,9 +24,15 @@ class Key:
     """Each after those that it depends on."""
     follow_through: float
     """The share earned by an answer that follows from a wrong but plausible one."""
+    data_files: tuple[DataFile, ...] = ()
+    raw_file: str = ""
+    """The data file that students get as it is, because cleaning it is their task."""
+    draw_by: str = ""
+    """The column whose groups of rows stay together in a variant."""
 
 
-def load_key(source: str) -> Key:
+def load_key(source: str, files: Mapping[str, bytes] = MappingProxyType({})) -> Key:
+    """`files` are those that are handed out besides the main data."""
     namespace: dict[str, object] = {"__name__": "key"}
     try:
         exec(compile(source, KEY_FILE, "exec"), namespace)
@@ -32,6 +41,9 @@ def load_key(source: str) -> Key:
         raise AssignmentError(f"{locate(error)}: {kind}{error}{_hint(error, namespace)}") from error
     nodes = _name_nodes(namespace, source)
     _refuse_cycles(nodes, source)
+    data_files = dict.fromkeys(n for node in nodes for n in node.lineage if isinstance(n, DataFile))
+    for data_file in data_files:
+        data_file.content = files.get(data_file.file)
     answers = list(dict.fromkeys(n for node in nodes for n in node.lineage if n.kind))
     if not answers:
         raise AssignmentError(f"{KEY_FILE} declares no answer. Put `@number()` or the like above a function.")
@@ -49,7 +61,8 @@ def load_key(source: str) -> Key:
         raise AssignmentError(
             f"{place_of('follow_through', source)}: `follow_through` should be a share between 0 and 1."
         )
-    return Key({answer.name: answer for answer in answers}, share)
+    raw_file, draw_by = (str(namespace.get(name) or "") for name in ("raw_file", "draw_by"))
+    return Key({answer.name: answer for answer in answers}, share, tuple(data_files), raw_file, draw_by)
 
 
 def _hint(error: Exception, namespace: dict[str, object]) -> str:

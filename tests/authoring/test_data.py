@@ -121,12 +121,18 @@ def test_row_names_without_a_heading(tmp_path):
         ("y,x\n10,2,5\n30,4,25\n50,1,75\n", "more cells than"),
         ("y,x\n", "0 rows"),
         ("", "0 rows"),
-        ("y,x\n1,Köln\n".encode("cp1252"), "not UTF-8"),
     ],
 )
 def test_what_cannot_be_read_for_sure_is_refused(tmp_path, content, cause):
     with pytest.raises(AutograderError, match=cause):
         table_of(tmp_path, content)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_students_get_utf_8_whatever_the_file_was_saved_in(tmp_path, encoding):
+    text = "y,town\n1,Köln\n2,Münster\n"
+    table = table_of(tmp_path, text.encode(encoding))
+    assert clean_copy(table, "a.csv", tmp_path / "a.csv") == text.encode()
 
 
 def test_the_decimal_mark_can_be_stated(tmp_path):

@@ -9,26 +9,31 @@ import pandas as pd
 
 from ...answers.data_file import parse_data
 from ...errors import AssignmentError
-from ..sources import Sources
 from .clean_copy import clean_copy, mentions, stand_in, write_data
 from .read import CLEAN_SUFFIX, read_table
 from .simulator import Simulator
-from .subsample import subsample
+from .subsample import subsample, whole_clusters
+
+
+def clean_name(file: Path) -> str:
+    """The name of the copy that students get."""
+    suffix = CLEAN_SUFFIX[file.suffix.lower()]
+    return file.name if file.suffix.lower() == suffix else file.stem + suffix
 
 
 class DataSource:
-    def __init__(self, sources: Sources, code: str, replacement: Path | None, seed: int, decimal: str | None) -> None:
+    def __init__(self, own: Path, code: str, replacement: Path | None, seed: int, decimal: str | None) -> None:
         """`code` is that of the key, the solution and the handout. It tells which columns matter."""
-        self.seed, own = seed, sources.data
+        self.seed = seed
+        self.cluster = ""
+        """The column whose groups a draw keeps whole."""
         self.simulator = Simulator(own) if own.suffix == ".py" else None
         if self.simulator:
             self.name, self.table = self.simulator.file, self.simulator.draw(self._rng(0, 0))
             if not self.table.frame.equals(self.simulator.draw(self._rng(0, 0)).frame):
                 raise AssignmentError(f"{own.name} gives other data each time. Draw every random number from `rng`.")
         else:
-            clean = CLEAN_SUFFIX[own.suffix.lower()]
-            self.name = own.name if own.suffix.lower() == clean else own.stem + clean
-            self.table = read_table(own, decimal)
+            self.name, self.table = clean_name(own), read_table(own, decimal)
         code = re.sub(r'(?s:""".*?""")|#.*', "", code)
         if replacement:
             usual, self.table, self.simulator = self.table.frame, read_table(replacement, decimal), None
@@ -41,7 +46,12 @@ class DataSource:
     def draw(self, variant: int, attempt: int) -> bytes:
         """Variant 0 is a plain build's. Each has its own stream, so redrawing one leaves the others as they are."""
         rng = self._rng(variant, attempt)
-        frame = self.simulator.draw(rng).frame if self.simulator else subsample(self._whole, self.used, rng)
+        if self.simulator:
+            frame = self.simulator.draw(rng).frame
+        elif self.cluster:
+            frame = whole_clusters(self._whole, self.cluster, self.used, rng)
+        else:
+            frame = subsample(self._whole, self.used, rng)
         return write_data(frame, self.name)
 
     @cached_property

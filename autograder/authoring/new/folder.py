@@ -12,7 +12,9 @@ from ...models.formulas.terms import Formula, read_formula
 from ..data.clean_copy import clean_copy, keeps_all_as_csv
 from ..data.column_types import DataTable
 from ..data.read import read_table
-from ..sources import SIMULATOR, data_sources, find_sources
+from ..handout import read_handout
+from ..material import used_files
+from ..sources import PACKAGE_LISTS, SIMULATOR, data_sources, find_sources, is_plain
 from .formula_spelling import patsy_formula, with_quoted_names
 from .model import Model
 from .write import write_sources
@@ -50,11 +52,14 @@ def new_assignment(folder: Path, data: Path, formula: str, decimal: str | None =
 
 def copy_assignment(folder: Path, assignment: str) -> list[str]:
     sources = find_sources(assignment)
-    data_name = SIMULATOR if sources.data.suffix == ".py" else sources.data.name
-    paths = {sources.handout.name: sources.handout, "key.py": sources.key, "solution.py": sources.solution}
-    paths |= {data_name: sources.data} | {path.name: path for path in sources.key.parent.glob("requirements.txt")}
-    _create(folder, {name: path.read_bytes() for name, path in paths.items()})
-    return list(paths)
+    paths = {path.name: path for path in (sources.handout, sources.key)}
+    paths |= {f"solution{path.suffix}": path for path in sources.solutions.values()}
+    paths |= {SIMULATOR if path.suffix == ".py" else path.name: path for path in sources.data}
+    paths |= {name: sources.folder / name for name in PACKAGE_LISTS if (sources.folder / name).exists()}
+    files = {name: path.read_bytes() for name, path in paths.items()}
+    files |= used_files(sources, read_handout(sources.handout, sources.name))
+    _create(folder, files)
+    return list(files)
 
 
 def _row_names(table: DataTable) -> pd.DataFrame:
@@ -96,18 +101,18 @@ def _settled(column: pd.Series) -> pd.Series:
 def _create(folder: Path, files: dict[str, bytes]) -> None:
     if folder.exists() and not folder.is_dir():
         raise AssignmentError(f"{folder} is a file. Name a new folder.")
-    there = [*folder.glob("handout.*"), *data_sources(folder, clean=True), *(folder / name for name in files)]
+    there = [*folder.glob("handout.*"), *filter(is_plain, data_sources(folder)), *(folder / name for name in files)]
     for path in there:
         kept = path.name in files and path.suffix in (".csv", ".rds") and path.is_file()
         if (path.exists() or path.is_symlink()) and not (kept and path.read_bytes() == files[path.name]):
             raise AssignmentError(f"{folder} already holds {path.name}, and nothing is overwritten. Name a new folder.")
-    folder.mkdir(parents=True, exist_ok=True)
     made = []
     try:
-        for path in [folder / name for name in files if not (folder / name).exists()]:
-            with path.open("xb") as file:
-                made.append(path)
-                file.write(files[path.name])
+        for name in [name for name in files if not (folder / name).exists()]:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            with (folder / name).open("xb") as file:
+                made.append(folder / name)
+                file.write(files[name])
     except BaseException:  # half an assignment would stand in the way of the next try
         for path in made:
             path.unlink()

@@ -8,6 +8,7 @@ from typing import Any
 
 from ...answers.as_text import shown
 from ...answers.forms import Context
+from ...bundle.format import Bundle
 from ...errors import AssignmentError
 from ...key.graph import Change, NotApplicable, Scenario
 from ...key.load import Key, place_of
@@ -48,10 +49,12 @@ def verify_factors(scheme: Scheme, decisions: Scenario, table: DataTable) -> Non
                 raise AssignmentError(f"{table.name}: {doubt}")
 
 
-def verify_solution(scheme: Scheme, cells: Sequence[Cell], run: Run, places: SourceLocations, data: str) -> Scenario:
+def verify_solution(
+    scheme: Scheme, cells: Sequence[Cell], run: Run, places: SourceLocations, bundle: Bundle
+) -> Scenario:
     """Returns the solution's own decisions, such as its formula."""
     for accident in run.accidents:
-        raise _failure(accident, cells, places, data)
+        raise _failure(accident, cells, places, bundle)
     marks = mark_submission(scheme, run.final, run.checks)
     decisions = _decisions(scheme, marks)
     for mark in (mark for mark in marks if mark.outcome is Outcome.KEY_ERROR):
@@ -77,12 +80,12 @@ def _decisions(scheme: Scheme, marks: Sequence[Mark]) -> Scenario:
     return tuple(decisions)
 
 
-def _failure(accident: Accident, cells: Sequence[Cell], places: SourceLocations, data_name: str) -> AssignmentError:
+def _failure(accident: Accident, cells: Sequence[Cell], places: SourceLocations, bundle: Bundle) -> AssignmentError:
     cell, hint = next((cell.source for cell in cells if cell.place == accident.place), accident.line), ""
     if accident.cause.startswith("FileNotFoundError") or "does not exist" in accident.cause:
-        hint = f"\nThe data is handed out as {data_name}."
+        hint = f"\nStudents get only the files that the handout names: {', '.join(bundle.job(()).files)}."
     elif accident.cause.startswith("ModuleNotFoundError"):
-        hint = "\nInstall that package, and list it in the assignment's requirements.txt."
+        hint = "\nInstall that package, and list it in requirements.txt. If it is your own, import it in the handout."
     return AssignmentError(f"{places.of_code(accident.line, cell)}: {accident.cause}\n    {accident.line}{hint}")
 
 
@@ -104,7 +107,7 @@ def verify_public_checks(scheme: Scheme, run: Run, source: str) -> None:
                 )
 
 
-def verify_handout_runs(cells: Sequence[Cell], run: Run, places: SourceLocations, data_name: str) -> None:
+def verify_handout_runs(cells: Sequence[Cell], run: Run, places: SourceLocations, bundle: Bundle) -> None:
     """From the first `...` on, a cell may well need what the student has yet to write."""
     for cell in cells:
         if "..." in cell.source and "choose_data(" not in cell.source:
@@ -112,7 +115,7 @@ def verify_handout_runs(cells: Sequence[Cell], run: Run, places: SourceLocations
         for accident in run.accidents:
             certain = accident.cause.startswith(_CODE_ERRORS) or "not exist" in accident.cause
             if certain and accident.place == cell.place:
-                raise _failure(accident, cells, places, data_name)
+                raise _failure(accident, cells, places, bundle)
 
 
 def verify_handout(scheme: Scheme, run: Run, places: SourceLocations) -> None:

@@ -23,9 +23,19 @@ def fits(scheme: Scheme, decisions: Scenario, evaluator: Evaluator) -> dict[str,
     return {node.name: value for node, value in givens if isinstance(value, Fit)}
 
 
-def shapes(scheme: Scheme, decisions: Scenario, evaluator: Evaluator) -> dict[str, Any]:
-    """Each model's coefficients, and which of them are aliased. A lost level or an empty cell changes them."""
-    return {name: (fit.design.names, fit.aliased) for name, fit in fits(scheme, decisions, evaluator).items()}
+def shapes(scheme: Scheme, decisions: Scenario, evaluator: Evaluator, cluster: str) -> dict[str, Any]:
+    """Each model's coefficients, and whether each is aliased. A lost level or an empty cell changes them.
+
+    The dummies of a `cluster` column come and go with their clusters, and are left out.
+    """
+    return {
+        model: [
+            (name, name in fit.aliased)
+            for name, column in zip(fit.design.names, fit.design.columns, strict=True)
+            if not any(part.level and cluster in part.variable.columns for part in column)
+        ]
+        for model, fit in fits(scheme, decisions, evaluator).items()
+    }
 
 
 def edges(scheme: Scheme, decisions: Scenario, evaluator: Evaluator) -> Iterator[str]:

@@ -10,6 +10,7 @@ from ...key.graph import Evaluator, KeyFault, Scenario
 from ...key.precision import Precision
 from ...marking.records import Scheme
 from ..data.data_source import DataSource
+from ..data.subsample import panel_unit
 from .data_flaws import confusions, edges, shapes
 from .mistakes import MAX_DIGITS, survey_mistakes
 
@@ -34,8 +35,10 @@ class Draws:
         """A `count` of 0 is a plain build. `earlier` holds what an earlier build drew, which students may have."""
         self.source, self.scheme, self.decisions, self.earlier = source, scheme, decisions, list(earlier)
         self.numbers = range(1, count + 1) if count else range(1)
-        self.shapes = shapes(scheme, decisions, Evaluator(scheme.data))
-        self.notices: list[str] = []
+        evaluator = Evaluator(scheme.data)
+        source.cluster = cluster = "" if source.simulator else self._cluster(evaluator)
+        self.shapes = shapes(scheme, decisions, evaluator, cluster)
+        self.notices = [f"Each data set has all the rows of some values of `{cluster}`."] if cluster else []
         self.redrawn = 0
         self._known: dict[tuple[int, int], Draw] = {}
         # One handout has to serve all variants, so their digits come first. A plain build's follow from its draw.
@@ -50,6 +53,17 @@ class Draws:
             taken.add(draw.content)
             self.notices += [f"{self.place(number).capitalize()}, {flaw}." for flaw in sorted(self._unusual(draw))]
             yield draw
+
+    def _cluster(self, evaluator: Evaluator) -> str:
+        """The column that the key names, or that its errors are clustered by, or that holds a panel's units."""
+        stated, data = self.scheme.key.draw_by, self.scheme.data
+        if stated and stated not in ("row", *data):
+            raise AssignmentError(f'key.py: `draw_by` should be "row" or a column of the data: {", ".join(data)}.')
+        if stated:
+            return stated if stated in data else ""
+        cluster = panel_unit(data)
+        by_rows = (self.source.draw(1, attempt) for attempt in range(ATTEMPTS))
+        return "" if cluster and self.earlier and self.earlier[0] in by_rows else cluster  # students have those
 
     def place(self, number: int) -> str:
         return f"in data set {number}" if number else "in this draw"
@@ -115,7 +129,7 @@ class Draws:
         return Draw(content, replace(self.scheme, data=parse_data(self.source.name, content)))
 
     def _fault(self, scheme: Scheme, evaluator: Evaluator) -> str:
-        found = shapes(scheme, self.decisions, evaluator)
+        found = shapes(scheme, self.decisions, evaluator, self.source.cluster)
         changed = [name for name, shape in self.shapes.items() if found.get(name) != shape]
         return f"`{changed[0]}` cannot estimate the same coefficients on it" if changed else ""
 

@@ -1,0 +1,1 @@
+"""The worked solution as one web page, with its questions and outputs."""
