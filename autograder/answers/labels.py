@@ -46,7 +46,7 @@ def match_labels(wanted: Sequence[str], given: Sequence[str], synonyms: Synonyms
 
 @lru_cache(4096)
 def _gist(label: str) -> str:
-    return plain(_FILLER.sub("", label[:MAX_LABEL].casefold().replace("_", " "))) or plain(label)
+    return plain(_FILLER.sub("", label[:MAX_LABEL].casefold().replace("_", " ").rstrip(". "))) or plain(label)
 
 
 def is_intercept(label: str) -> bool:

@@ -46,6 +46,8 @@ def problems(
             try:
                 earlier[name] = form.read(values[name], context)
                 problem = form.flaw(earlier[name], context)
+                for decision in (decision for decision in form.marked_on if decision not in earlier):
+                    problem = problem or f"is marked on your `{decision}`. Put that right first."
             except Malformed as error:
                 problem = str(error)
         if problem and name in asked:

@@ -1,6 +1,6 @@
 """What every form can do. A form is public: it holds nothing about the right value."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -20,7 +20,10 @@ class Context:
     """The student's earlier answers that could be read."""
 
 
-class Form(Struct, tag=True, tag_field="form"):
+class Form(Struct, tag=True, tag_field="form", kw_only=True):
+    marked_on: Sequence[str] = ()
+    """The student's own decisions, such as their formula, without which it cannot be marked."""
+
     def capture(self, value: Any) -> Value:
         """For the public check, which has no run to take values from."""
         return capture(value)
@@ -33,9 +36,9 @@ class Form(Struct, tag=True, tag_field="form"):
         raise NotImplementedError
 
     def flaw(self, value: Any, context: Context) -> str | None:
-        """What shows, without the key, that a value which could be read is not right."""
+        """Why a value that could be read cannot be right, whatever the key's value is."""
         return None
 
     def needs(self) -> list[str]:
         """The earlier answers that this form looks at."""
-        return []
+        return [*self.marked_on]

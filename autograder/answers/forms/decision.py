@@ -51,7 +51,7 @@ class RegressorForm(Form):
     model: str = ""
 
     def needs(self) -> list[str]:
-        return [self.model]
+        return [*self.marked_on, self.model]
 
     def read(self, value: Value, context: Context) -> Variable:
         text = read_text(value, "the name of one regressor, in quotes")

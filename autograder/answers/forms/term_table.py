@@ -25,7 +25,7 @@ class TermTableForm(Form):
     """True for p-values that cannot be 0."""
 
     def needs(self) -> list[str]:
-        return [name for name in (self.model, self.estimates) if name]
+        return [name for name in (*self.marked_on, self.model, self.estimates) if name]
 
     def read(self, value: Value, context: Context) -> LabelledNumbers:
         table = read_table(value, self.width, self.heading)

@@ -5,6 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from msgspec import structs
+
 from ...answers.capture import capture
 from ...answers.forms import Form
 from ...answers.values import Value
@@ -159,10 +161,14 @@ def simplest_model(node: Node) -> Scenario:
 
 def public_forms(answers: Mapping[str, Node], evaluator: Evaluator, seed: int) -> dict[str, Form]:
     """`seed` draws the hidden cases of functions."""
-    return {
-        name: node.signature.public_form(node, evaluator, seed)
-        if node.signature
-        else node.kind.public_form(node, evaluator)
-        for name, node in answers.items()
-        if node.kind
-    }
+    forms = {}
+    for name, node in answers.items():
+        assert node.kind
+        form = (
+            node.signature.public_form(node, evaluator, seed)
+            if node.signature
+            else node.kind.public_form(node, evaluator)
+        )
+        decisions = [parent.name for parent in node.lineage if parent.is_decision and parent is not node]
+        forms[name] = structs.replace(form, marked_on=() if node.is_written else decisions)
+    return forms
