@@ -11,7 +11,7 @@ from ...bundle.variants import Variants
 from ...errors import AssignmentError
 from ...marking.records import Scheme
 from ...runtimes.python import STUB
-from ..handout import _terms as points_line
+from ..handout import points_line
 from ..sources import read_text, template
 from .fences import FENCE
 from .files import r_template

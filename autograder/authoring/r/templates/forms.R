@@ -44,55 +44,81 @@ numbers <- function(x) {
   as.numeric(unlist(found))
 }
 
+NOT_FINITE <- "holds NA or an infinite number. Look for the step where the calculation broke down."
+ZERO_P_VALUE <- "is exactly 0, which no p-value is. Take an upper tail with `lower.tail = FALSE`, not by subtracting from 1."
+
+labels_of <- function(x) if (NROW(x) == 1 && length(dim(x))) colnames(x) else names(x)
+
 NumberForm <- function(x, form, context) {
   number <- numbers(x)
-  if (identical(names(x), c("value", "numdf", "dendf")) || (NROW(x) == 1 && identical(colnames(x), c("fit", "lwr", "upr")))) {
-    number <- number[1]
-  }
-  if (sum(!is.na(number)) == 1) number <- number[!is.na(number)]
+  if (any(c("numdf", "lwr") %in% labels_of(x))) number <- number[1] # an F statistic or a prediction
+  if (!form$undefined && sum(!is.na(number)) == 1) number <- number[!is.na(number)]
   if (length(number) != 1) return(should("be one number", x))
   if (is.na(number)) return(if (!form$undefined) "is NA, not a number. Look for the step where the calculation broke down.")
   if (number < (form$above %or% -Inf)) return(sprintf("is %.6g, but it cannot be below %g.", number, form$above))
-  if (number > (form$below %or% Inf)) sprintf("is %.6g, but it cannot be above %g.", number, form$below)
+  if (number > (form$below %or% Inf)) return(sprintf("is %.6g, but it cannot be above %g.", number, form$below))
+  if (form$nonzero && number == 0) ZERO_P_VALUE
 }
 
 VectorForm <- function(x, form, context) {
-  count <- length(numbers(x)) - (NROW(x) == 1 && identical(colnames(x), c("fit", "lwr", "upr")))
-  wanted <- if (identical(form$length, "rows")) nrow(context$data) else form$length
-  if (!count) return(should("be a vector of numbers", x))
-  if (length(wanted) && count != wanted) sprintf("should hold %d numbers, but it holds %d.", wanted, count)
+  found <- numbers(x)
+  if (!length(found)) return(should("be a vector of numbers", x))
+  if (identical(form$length, 2) && length(found) > 2 && length(labels_of(x))) return() # limits beside their estimate
+  rows <- nrow(context$data)
+  wanted <- if (identical(form$length, "rows")) rows else form$length
+  fewest <- max(form$fewest, if (form$per_row) sum(stats::complete.cases(context$data)))
+  if (length(wanted) && length(found) != wanted) {
+    sprintf("should hold %d numbers, but it holds %d.", wanted, length(found))
+  } else if (form$per_row && (length(found) < fewest || length(found) > rows)) {
+    sprintf("should hold a number for each of the %d rows of the data, but it holds %d.", rows, length(found))
+  } else if (length(found) < fewest) {
+    should("hold more numbers", x)
+  } else if (!form$undefined && sum(is.finite(found)) < if (form$per_row) fewest else length(found)) {
+    NOT_FINITE
+  }
 }
 
 LabelledTableForm <- function(x, form, context) {
-  if (length(numbers(x)) >= length(form$rows) * max(length(form$columns), 1)) return()
+  needed <- length(form$rows) * max(length(form$columns), 1)
+  if (length(numbers(x)) >= needed) return(if (!form$undefined && sum(is.finite(numbers(x))) < needed) NOT_FINITE)
   if (!length(form$columns)) return(should(paste("hold a number for each of", quoted(form$rows)), x))
   should(paste("hold the rows", quoted(form$rows), "and the columns", quoted(form$columns)), x)
 }
 
 TermTableForm <- function(x, form, context) {
-  count <- length(numbers(x))
+  found <- numbers(x)
   wanted <- if (form$width == 1) "hold one number for each term" else "hold a lower and an upper limit for each term"
-  if (count < form$width || (form$width == 2 && is.atomic(x) && is.null(dim(x)) && count > 2)) return(should(wanted, x))
-  design <- tryCatch(
-    stats::model.matrix(model_terms(context$answers[[form$model]], context), context$data),
-    error = function(error) NULL
+  flat <- form$width == 2 && is.atomic(x) && is.null(dim(x)) && length(found) > 2
+  if (length(found) < form$width || flat) return(should(wanted, x))
+  rank <- tryCatch(
+    qr(stats::model.matrix(model_terms(context$answers[[form$model]], context), context$data))$rank,
+    error = function(error) form$rank
   )
-  if (!is.null(design) && count < form$width * (rank <- qr(design)$rank)) {
-    should(sprintf("%s of `%s`, which has %d coefficients", wanted, form$model, rank), x)
+  if (length(found) < form$width * rank) {
+    "has too few rows for this model. Every coefficient needs one."
+  } else if (sum(is.finite(found)) < form$width * rank) {
+    NOT_FINITE
+  } else if (form$nonzero && is.null(dim(x)) && 0 %in% found) {
+    paste("has a row that", ZERO_P_VALUE)
   }
 }
 
-simplified <- function(words) tolower(sub("^\\(?(\\w+)[).]$", "\\1", trimws(words)))
+simplified <- function(words) gsub("[][[:space:]_.()-]", "", tolower(words))
 
-is_option <- function(word, options) {
-  word <- simplified(word)
-  synonyms <- Find(function(words) word %in% words, list(c("true", "yes", "y"), c("false", "no", "n")))
-  any(c(word, synonyms) %in% simplified(options))
+is_option <- function(word, form) {
+  usual <- Find(function(words) simplified(word) %in% words, list(c("true", "yes", "y"), c("false", "no", "n")))
+  any(c(simplified(word), usual) %in% simplified(c(form$options, unlist(form$synonyms))))
 }
 
+# A column of the data, a dummy of one, or the intercept.
+is_term <- function(word, context) any(startsWith(simplified(word), simplified(c(names(context$data), "intercept"))))
+
+is_dummy <- function(word, context) is_term(word, context) && !word %in% names(context$data)
+
 ChoiceForm <- function(x, form, context) {
-  chosen <- entries(x)
-  if (!is_plain(x) || length(chosen) != 1 || !is_option(chosen[[1]], form$options)) {
+  chosen <- if (is_plain(x) && length(entries(x)) == 1) as.character(entries(x)[[1]])
+  without_reason <- sub("([).:,]| -| because) +\\w+ .+", "", chosen)
+  if (!length(chosen) || !(is_option(chosen, form) || is_option(without_reason, form) || is_dummy(chosen, context))) {
     should(paste("be one of", quoted(form$options, '"')), x)
   }
 }
@@ -106,20 +132,19 @@ members <- function(x) {
 ChoicesForm <- function(x, form, context) {
   wanted <- paste("be a vector of any of", quoted(form$options, '"'))
   if (!is_plain(x)) return(should(wanted, x))
-  if (is.character(x) && length(x) == 1 && !is_option(x, form$options)) {
+  if (is.character(x) && length(x) == 1 && !is_option(x, form)) {
     if (simplified(x) == "none") return()
     x <- gsub("\\band\\b|;", ",", x)
     if (all(nchar(form$options) == 1)) x <- regmatches(x, gregexpr("\\w", x))[[1]]
   }
-  stranger <- Find(function(word) nzchar(word) && !is_option(word, form$options), members(x))
+  stranger <- Find(function(word) nzchar(word) && !is_option(word, form) && !is_dummy(word, context), members(x))
   if (length(stranger)) sprintf("should %s, but it holds %s.", wanted, describe(stranger))
 }
 
 NamesForm <- function(x, form, context) {
   if (!is_plain(x)) return(should("be a vector", x))
   if (!form$columns) return()
-  columns <- tolower(c(names(context$data), make.names(names(context$data))))
-  stranger <- Find(function(word) !any(startsWith(tolower(word), columns)), members(x))
+  stranger <- Find(function(word) !is_term(word, context), members(x))
   if (length(stranger)) sprintf("holds %s, which is no column of the data.", describe(stranger))
 }
 
@@ -162,7 +187,9 @@ PlotForm <- function(x, form, context) {
   if (!is_figure(x) || figure$type != "Figure") return(paste(should("be a figure", x), HOW_TO_PLOT))
   drawn <- Filter(function(p) p$unknown || length(c(p$points, p$lines, p$shapes)), figure$panels)
   if (!length(drawn)) return(paste("is an empty figure.", HOW_TO_PLOT))
-  if (!any(unlist(lapply(drawn, getElement, "labelled")))) "has no axis labels."
+  labelled <- Reduce(`|`, lapply(drawn, getElement, "labelled"))
+  if (!any(labelled)) return("has no axis labels.")
+  if (all(unlist(form$labels)) && !all(labelled)) sprintf("has no label on its %s axis.", c("x", "y")[!labelled])
 }
 
 FunctionForm <- function(x, form, context) {
@@ -173,9 +200,13 @@ FunctionForm <- function(x, form, context) {
   if (length(used <- intersect(setdiff(named, names(globalenv())), sub(".*::", "", form$forbidden)))) {
     return(sprintf("calls `%s`. Here the task is to do that work yourself, so it earns nothing.", used[1]))
   }
+  result_for <- function(example) do.call(x, lapply(example, unpack)) %or% list()
   problem <- tryCatch(
-    form_problem(do.call(x, lapply(form$example, unpack)) %or% list(), form$result, context),
+    form_problem(result <- result_for(form$example), form$result, context),
     error = function(error) sprintf("is an error: `%s`.", error_text(error))
   )
-  sprintf("was tried on an example. Its result %s", problem)
+  if (length(problem)) return(paste("was tried on an example. Its result", problem))
+  if (length(form$other_example) && identical(result, try(result_for(form$other_example), silent = TRUE))) {
+    "returns the same whatever its arguments are. Does it use them, or a variable of the document?"
+  }
 }
