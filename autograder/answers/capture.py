@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from .capture_figures import figure_of, record_figure
-from .values import MAX_DEPTH, MAX_ENTRIES, MAX_TEXT, Data, Figure, Frame, Other, Series, Value
+from .values import MAX_DEPTH, MAX_ENTRIES, MAX_TEXT, TOO_LARGE, Data, Figure, Frame, Other, Series, Value
 
 _TEXT_PER_ENTRY = 20
 
@@ -38,7 +38,7 @@ def capture(value: Any) -> Data | Figure:
         figure = figure_of(value)
         return record_figure(figure) if figure else _Capture().captured(value, 0)
     except _TooBig:
-        return Other("a value too large or too deeply nested to be an answer")
+        return Other(TOO_LARGE)
     except Exception:  # the value is the student's, so any of its methods may raise anything
         return _described(value)
 
@@ -48,7 +48,15 @@ def _described(value: Any) -> Other:
         return Other("the `...` of the handout")
     if callable(value):
         return Other("a function or method that was not called: add `()`")
-    return Other(f"an object of type {type(value).__name__[:60]}")
+    return Other(f"an object of type {type(value).__name__[:60]}", formula_of(value))
+
+
+def formula_of(value: Any) -> str:
+    """That of a statsmodels model or result, if it was made from one."""
+    if not type(value).__module__.startswith("statsmodels."):
+        return ""
+    formula = getattr(getattr(value, "model", value), "formula", "")
+    return _text(formula[:MAX_TEXT]) if isinstance(formula, str) else ""
 
 
 class _Capture:

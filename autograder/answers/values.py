@@ -11,15 +11,18 @@ MAX_ENTRIES = 100_000
 MAX_TEXT = 50_000
 MAX_DEPTH = 4
 MAX_PANELS = 36
+TOO_LARGE = "a value too large or too deeply nested to be an answer"
 
 Text = Annotated[str, Meta(max_length=MAX_TEXT)]
 Item = TypeVar("Item")
 
 
-class Other(Struct, tag=True):
+class Other(Struct, tag=True, omit_defaults=True):
     """Anything that cannot be an answer. The description completes "it is ..."."""
 
     description: Text
+    formula: Text = ""
+    """If it is a fitted model, the formula that it was made from."""
 
 
 class Series(Struct, Generic[Item], tag=True):
@@ -100,6 +103,24 @@ class Calls(Struct, tag=True):
 
 
 Value: TypeAlias = Data | Figure | Calls
+
+
+class SeenFit(Struct):
+    """A regression that the student's code fitted. Names that the library was not told are empty."""
+
+    library: Text
+    place: Text
+    response_name: Text
+    response: bytes
+    """n little-endian 64-bit floats."""
+    columns: list[Text]
+    matrix: bytes
+    """n rows of such floats, one for each column. If the fit had an intercept, its column of ones is among them."""
+    formula: Text = ""
+
+    def __post_init__(self) -> None:
+        if not self.matrix or len(self.response) % 8 or len(self.matrix) != len(self.response) * len(self.columns):
+            raise ValueError("a fit needs a row of its matrix for each value of its response")
 
 
 def describe(value: Value) -> str:

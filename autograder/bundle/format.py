@@ -133,15 +133,15 @@ def read_bundle(path: Path) -> Bundle:
     """From the zip, or from the folder that it was unpacked to."""
     try:
         if path.is_dir():
-            return _parse(lambda name: (path / FOLDER / name).read_bytes())
+            return parse_bundle(lambda name: (path / FOLDER / name).read_bytes())
         with zipfile.ZipFile(path) as archive:
-            return _parse(lambda name: archive.read(f"{FOLDER}/{name}"))
+            return parse_bundle(lambda name: archive.read(f"{FOLDER}/{name}"))
     except (OSError, zipfile.BadZipFile, KeyError, ValueError, TypeError) as error:
         cause = "is not an autograder.zip from `autograder build`, or is damaged" if path.exists() else "does not exist"
         raise AssignmentError(f"{path} {cause}.") from error
 
 
-def _parse(read: Callable[[str], bytes]) -> Bundle:
+def parse_bundle(read: Callable[[str], bytes]) -> Bundle:
     manifest = json.loads(read("manifest.json"))
     if (version := manifest.pop("format")) not in FORMATS:
         raise AssignmentError(f"The bundle has format {version}, from a later release. Upgrade regression-autograder.")

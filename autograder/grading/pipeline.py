@@ -1,33 +1,44 @@
 """One submission's way from its files to its grade: collect, run, mark."""
 
-from collections.abc import Callable
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
+from types import MappingProxyType
 
+from ..answers.values import Figure, Value
 from ..bundle.format import Bundle
 from ..bundle.variants import guess_id, ids_used, watching_ids
 from ..errors import SandboxError, SubmissionError
-from ..grading.grade import Grade
-from ..marking.records import Outcome, Scheme
-from ..marking.review import ReviewKind
-from ..marking.submission import mark_submission
-from ..sandbox.jobs import Job, Run
+from ..marking.records import Mark, Scheme
+from ..marking.review import ReviewKind, ReviewReason
+from ..sandbox.jobs import Job, Run, language_of
 from ..submissions.main_file import Work, choose_work
 from ..submissions.people import Submission
+from .attempts import Attempt, best_attempt, is_lost
+from .attempts import RunJob as RunJob
+from .grade import Grade
+from .remedies import possible_answers
+from .run_reviews import run_reviews
 
-RunJob = Callable[[Job], Run]
+Counted = Mapping[str, Value]
 
 
-def grade_submission(submission: Submission, bundle: Bundle, scheme: Scheme, run_job: RunJob) -> Grade:
-    """Whatever is wrong with this one submission ends up in its grade. Only a fault of the machine is raised."""
+def grade_submission(
+    submission: Submission, bundle: Bundle, scheme: Scheme, run_job: RunJob, counted: Counted = MappingProxyType({})
+) -> Grade:
+    """Whatever is wrong with this one submission ends up in its grade. Only a fault of the machine is raised.
+
+    `counted` holds the remedies that a person accepted. They never change which jobs are run.
+    """
     blank = Grade(submission.student, scheme.points(*scheme.names))
     try:
         work = choose_work(submission.entry, bundle)
-        blank_for_work = replace(blank, file=work.file).with_reasons(ReviewKind.WORK, work.doubts)
+        blank = replace(blank, cells=work.document, language=language_of(work.cells))
+        started = replace(blank, file=work.file).with_reasons(ReviewKind.WORK, work.doubts)
         if bundle.variants:
-            return _on_own_data(blank_for_work, work, bundle, scheme, run_job)
+            return _on_own_data(started, work, bundle, scheme, run_job, counted)
         job = bundle.job(work.cells, work.beside)
-        return _marked(blank_for_work, job, run_job(job), scheme, run_job)
+        return _graded(started, Attempt(work.document, job, run_job(job), scheme), bundle, run_job, counted)
     except SubmissionError as error:
         return replace(blank, failure=str(error))
     except (OSError, SandboxError):
@@ -36,17 +47,7 @@ def grade_submission(submission: Submission, bundle: Bundle, scheme: Scheme, run
         return replace(blank, failure=f"{type(error).__name__}: {error}", our_fault=True)
 
 
-def _marked(blank: Grade, job: Job, run: Run, scheme: Scheme, run_job: RunJob) -> Grade:
-    """Rendering takes longer than all the rest, so it takes a second run, and only if a person has to look."""
-    marks = mark_submission(scheme, run.final, run.checks)
-    if unclear := tuple(mark.name for mark in marks if mark.outcome is Outcome.NEEDS_PERSON):
-        second = run_job(replace(job, pictures=unclear))
-        pictures = {mark.name: mark.picture for mark in mark_submission(scheme, second.final, second.checks)}
-        marks = [replace(mark, picture=pictures[mark.name]) for mark in marks]
-    return replace(blank, marks=tuple(marks), run=run)
-
-
-def _on_own_data(blank: Grade, work: Work, bundle: Bundle, scheme: Scheme, run_job: RunJob) -> Grade:
+def _on_own_data(blank: Grade, work: Work, bundle: Bundle, scheme: Scheme, run_job: RunJob, counted: Counted) -> Grade:
     """The id is guessed from the text, and only a run tells it for sure. A wrong guess costs a second run."""
     variants = bundle.variants
     assert variants
@@ -62,8 +63,63 @@ def _on_own_data(blank: Grade, work: Work, bundle: Bundle, scheme: Scheme, run_j
     grades = []
     for typed_id in reversed(ids):  # of equal totals, the last id's counts
         number = variants.number_of(typed_id, copy)
-        grade = _marked(blank, *run_on(number), bundle.scheme_of(number, scheme), run_job)
+        first = Attempt(work.document, *run_on(number), bundle.scheme_of(number, scheme))
+        grade = _graded(blank, first, bundle, run_job, counted)
         marks = variants.with_origin_noted(grade.marks, number)
-        doubts = variants.doubts(work.cells, ids, typed_id, number)
-        grades.append(replace(grade, marks=marks, typed_id=typed_id).with_reasons(ReviewKind.WORK, doubts))
+        reasons = (*grade.reasons, *variants.id_reasons(work.cells, ids, typed_id, number))
+        grades.append(replace(grade, marks=marks, typed_id=typed_id, reasons=reasons))
     return max(grades, key=lambda grade: grade.total or 0)
+
+
+def _graded(blank: Grade, first: Attempt, bundle: Bundle, run_job: RunJob, counted: Counted) -> Grade:
+    attempt = best_attempt(first, run_job)
+    possible = possible_answers(attempt, bundle.handout)
+    remedies = {name: reason.remedy.value for name, reason in possible.items() if reason.remedy}
+    hoped = attempt.marks_with(remedies) if remedies else attempt.marks
+    closer, trouble = _closer_look(attempt, [*attempt.marks, *hoped], run_job)
+    marks = attempt.marks_with(counted, closer.fits) if counted or closer.fits else attempt.marks
+    hoped = attempt.marks_with(remedies, closer.fits) if remedies and closer.fits else hoped
+
+    lost = {mark.name for mark in marks if is_lost(mark)}
+    # A near name that holds a function was never called, so only a person can tell what it would earn.
+    functions = {call.function for call in attempt.job.calls} & attempt.run.near_names.keys()
+    reasons = [
+        possible[mark.name] if mark.points != 0 else replace(possible[mark.name], remedy=None)
+        for mark in hoped
+        if mark.name in lost & possible.keys() - counted.keys() and (mark.points != 0 or mark.name in functions)
+    ]
+    reasons += [*run_reviews(attempt, marks), *(trouble if lost else [])]
+    accidents = [replace(one, costs=tuple(name for name in one.costs if name in lost)) for one in attempt.run.accidents]
+    return replace(
+        blank,
+        marks=tuple(replace(mark, picture=_picture(mark, closer)) if _wants_picture(mark) else mark for mark in marks),
+        run=replace(attempt.run, accidents=tuple(accidents)),
+        reasons=(*blank.reasons, *reasons),
+    )
+
+
+def _closer_look(attempt: Attempt, marks: Sequence[Mark], run_job: RunJob) -> tuple[Run, list[ReviewReason]]:
+    """Fits and pictures take a second run, so that a right submission pays for neither. Also what went wrong in it."""
+    pictures = tuple(dict.fromkeys(mark.name for mark in marks if _wants_picture(mark)))
+    fits = False
+    if not (pictures or fits):
+        return Run(), []
+    stopped = {accident.place for accident in attempt.run.accidents if accident.stopped}
+    cells = tuple(replace(cell, source="") if cell.place in stopped else cell for cell in attempt.job.cells)
+    try:
+        run = run_job(replace(attempt.job, cells=cells, calls=(), pictures=pictures, fits=fits))
+    except SubmissionError as error:
+        return Run(), [ReviewReason(ReviewKind.RUN, f"A second run, to see the fits and plots, failed. {error}")]
+    known = {accident.place for accident in attempt.run.accidents}
+    new = [accident for accident in run.accidents if accident.place not in known and fits and not stopped]
+    return run, [ReviewReason(ReviewKind.RUN, f"{one.place}: {one.cause}", place=one.place) for one in new[:1]]
+
+
+def _wants_picture(mark: Mark) -> bool:
+    return isinstance(mark.value, Figure) and mark.points is None
+
+
+def _picture(mark: Mark, run: Run) -> str:
+    """Of the figure as it was marked, at its check or at the end."""
+    figures = (values.get(mark.name) for values in (run.final, *run.checks.values()))
+    return next((one.picture for one in figures if isinstance(one, Figure) and Figure(one.panels) == mark.value), "")

@@ -1,38 +1,49 @@
 """Read the cells of a submitted file, in whichever language it is."""
 
-import json
+import pkgutil
 import re
 from collections.abc import Sequence
-from typing import Any
+from pathlib import Path
 
 from ..errors import SubmissionError
-from ..sandbox.jobs import MB, Cell
+from ..sandbox.jobs import DEFAULT_LANGUAGE, MB, Cell, code_of
 from ..sandbox.runtime import runtime_named
+from .notebooks import read_notebook
 
-LANGUAGES = ("python",)
+LANGUAGES = tuple(module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)]) if module.ispkg)
 MAX_CELLS = 5_000
 MAX_CODE = 2 * MB
 
-
-def _suffix(name: str) -> str:
-    """Browsers and mail programs add `.txt` or `.json` to a file's name."""
-    return "".join(re.sub(r"\.(?:txt|json)$", "", name.lower()).rpartition(".")[1:])
+MERGE_CONFLICT = re.compile(r"^(?:<{7}|>{7}) ", re.MULTILINE)
+_NOTEBOOK = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"(?:cells|nbformat(?:_minor)?|metadata)"')
 
 
-def is_code(name: str) -> bool:
-    return _suffix(name) == ".ipynb" or any(_suffix(name) in runtime_named(each).suffixes for each in LANGUAGES)
+def is_code(name: str, content: bytes = b"") -> bool:
+    """Only its `content` tells a notebook that was saved as `.json` or `.txt`."""
+    saved_as_text = bool(_NOTEBOOK.match(content)) and b'"cell_type"' in content
+    return saved_as_text or _suffix(name) == ".ipynb" or _language(name) is not None
 
 
 def read_cells(name: str, content: bytes) -> tuple[Cell, ...]:
+    """Those that hold code."""
+    return code_of(read_document(name, content))
+
+
+def read_document(name: str, content: bytes) -> tuple[Cell, ...]:
+    """The code and the prose, in their order."""
     if content.startswith(b"%PDF"):
         raise SubmissionError(f"{name} is a PDF. Hand in the notebook itself.")
-    if ".ipynb" in name.lower() or re.match(rb'\s*\{\s*"(?:cells|metadata|nbformat)"', content):
-        cells: Sequence[Cell] = _notebook(name, content)
+    if ".ipynb" in name.lower() or _NOTEBOOK.match(content):
+        try:
+            cells: Sequence[Cell] = read_notebook(name, content, LANGUAGES)
+        except SubmissionError as error:
+            if not MERGE_CONFLICT.search(content.decode(errors="replace")):
+                raise
+            raise SubmissionError(f"{name} holds the markers of a Git merge conflict (`<<<<<<<`).") from error
     else:
         check_size(name, 0, len(content))
-        language = next((each for each in LANGUAGES if _suffix(name) in runtime_named(each).suffixes), LANGUAGES[0])
-        cells = runtime_named(language).read_script(name, content)
-    check_size(name, len(cells), sum(len(cell.source) for cell in cells))
+        cells = runtime_named(_language(name) or DEFAULT_LANGUAGE).read_script(name, content)
+    check_size(name, len(cells), sum(len(cell.source) for cell in code_of(cells)))
     return tuple(cell for cell in cells if cell.source.strip())
 
 
@@ -41,27 +52,10 @@ def check_size(name: str, cells: int, characters: int) -> None:
         raise SubmissionError(f"{name} is past the limit of {MAX_CELLS:,} cells or {MAX_CODE // MB} MB of code.")
 
 
-def _notebook(name: str, content: bytes) -> list[Cell]:
-    try:
-        notebook = json.loads(content, strict=False)
-    except (ValueError, RecursionError) as error:
-        cause = "is empty" if not content.strip() else "is cut short or damaged, and is not a whole notebook"
-        raise SubmissionError(f"{name} {cause}.") from error
-    try:
-        sheets = notebook.get("worksheets") or [notebook]  # before version 4, cells stood in worksheets
-        cells = [cell for sheet in sheets for cell in sheet["cells"]]
-        code = [(number, _source(cell)) for number, cell in enumerate(cells, 1) if cell.get("cell_type") == "code"]
-    except (AttributeError, KeyError, TypeError) as error:
-        raise SubmissionError(f"{name} is not a Jupyter notebook.") from error
-    match notebook:
-        case {"metadata": {"kernelspec": {"language": str(kernel)}}} if kernel.lower() in LANGUAGES[1:]:
-            if not any("import " in source for _, source in code):
-                return [Cell(f"cell {number}", source, kernel.lower()) for number, source in code]
-        case {"metadata": {"kernelspec": {"language": "R" | "julia" as language}}}:
-            if not any("import " in source for _, source in code):
-                raise SubmissionError(f"{name} is a notebook in {language}, not in Python.")
-    return [Cell(f"cell {number}", source) for number, source in code]
+def _suffix(name: str) -> str:
+    """Browsers and mail programs add `.txt` or `.json` to a file's name."""
+    return "".join(re.sub(r"\.(?:txt|json)$", "", name.lower()).rpartition(".")[1:])
 
 
-def _source(cell: Any) -> str:
-    return "".join(cell.get("source") or cell.get("input") or "")
+def _language(name: str) -> str | None:
+    return next((language for language in LANGUAGES if _suffix(name) in runtime_named(language).suffixes), None)

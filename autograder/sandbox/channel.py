@@ -6,16 +6,18 @@ A mapping goes on working after a student has closed every descriptor or used th
 
 import mmap
 import struct
-from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated
 
 import msgspec
 
-from ..answers.values import Other, Value
-from .jobs import MB
+from ..answers.values import TOO_LARGE, Other, SeenFit, Value
+from .jobs import MB, Job
 
-SIZE = 16 * MB
+ANSWERS_SIZE = 16 * MB
+FITS_SIZE = 32 * MB
+SIZE = ANSWERS_SIZE + FITS_SIZE + 4 * MB
+MAX_FITS = 40
 MAX_MESSAGE = 500
 MAX_MESSAGES = 50
 STARTING = -1
@@ -27,11 +29,25 @@ _encode = msgspec.msgpack.encode
 Message = Annotated[str, msgspec.Meta(max_length=MAX_MESSAGE)]
 
 
+class Error(msgspec.Struct):
+    step: int
+    line: Message
+    cause: Message
+    """Empty for a cell that the run was told to leave out."""
+    maybe_ours: bool
+    costs: list[str]
+
+
 class Report(msgspec.Struct):
-    final: dict[str, Value]
-    checks: dict[str, dict[str, Value]]
-    errors: Annotated[list[tuple[int, Message, Message, bool]], msgspec.Meta(max_length=MAX_MESSAGES)]
-    notes: Annotated[list[Message], msgspec.Meta(max_length=MAX_MESSAGES)]
+    final: dict[str, Value] = {}
+    checks: dict[str, dict[str, Value]] = {}
+    errors: Annotated[list[Error], msgspec.Meta(max_length=MAX_MESSAGES)] = []
+    notes: Annotated[list[Message], msgspec.Meta(max_length=MAX_MESSAGES)] = []
+    origins: dict[str, tuple[int, Message]] = {}
+    """By answer, the step and the statement that set it."""
+    near_names: dict[str, Message] = {}
+    near_values: dict[str, Value] = {}
+    fits: Annotated[list[SeenFit], msgspec.Meta(max_length=MAX_FITS)] = []
 
 
 class Sender:
@@ -43,14 +59,13 @@ class Sender:
         _HEADER.pack_into(self.memory, 0, index, 0)
 
     def send(self, report: Report) -> None:
-        body = _encode(report)
-        if len(body) > SIZE - _HEADER.size:
-            snapshots = [report.final, *report.checks.values()]
-            share = SIZE // 2 // sum(map(len, snapshots))
+        snapshots = [report.final, report.near_values, *report.checks.values()]
+        if len(_encode(snapshots)) > ANSWERS_SIZE:
+            share = ANSWERS_SIZE // 2 // sum(map(len, snapshots))
             for snapshot in snapshots:
                 for name in [name for name, value in snapshot.items() if len(_encode(value)) > share]:
-                    snapshot[name] = Other("a value too large to be an answer")
-            body = _encode(report)
+                    snapshot[name] = Other(TOO_LARGE)
+        body = _encode(report)
         self.memory[_HEADER.size : _HEADER.size + len(body)] = body
         _HEADER.pack_into(self.memory, 0, _HEADER.unpack_from(self.memory)[0], len(body))
 
@@ -69,15 +84,20 @@ class Receiver:
     def step(self) -> int:
         return self._header()[0]
 
-    def report(self, names: Collection[str], questions: Collection[str], cells: int) -> Report | None:
+    def report(self, job: Job) -> Report | None:
         try:
             report = msgspec.msgpack.decode(self.file.read(min(max(self._header()[1], 0), SIZE)), type=Report)
         except (msgspec.DecodeError, ValueError, RecursionError):
             return None
+        names = {*report.final, *report.origins, *report.near_names}.union(*report.checks.values())
+        steps = [*(error.step for error in report.errors), *(step for step, _ in report.origins.values())]
         sound = (
-            set(report.checks) <= set(questions)
-            and all(set(snapshot) <= set(names) for snapshot in [report.final, *report.checks.values()])
-            and all(0 <= cell < cells for cell, *_ in report.errors)
+            set(report.checks) <= set(job.questions)
+            and names.union(*(error.costs for error in report.errors)) <= set(job.names)
+            and report.near_names.keys() == report.near_values.keys()
+            and all(0 <= step < len(job.cells) for step in steps)
+            and {fit.place for fit in report.fits} <= {cell.place for cell in job.cells}
+            and (job.fits or not report.fits)
         )
         return report if sound else None
 

@@ -53,12 +53,15 @@ class Confinement:
     """The user that children become. Only root can ask for one."""
 
 
+class CannotConfine(SandboxError):
+    pass
+
+
 def required() -> Confinement:
     if reason := unavailable():
-        raise SandboxError(
-            f"Student code cannot be confined here: {reason}. Grade on a Linux machine, in a Linux virtual "
-            "machine or in WSL 2. Or use `autograder grade --no-sandbox`, which lets the submissions read and "
-            "change whatever you can, the key included."
+        raise CannotConfine(
+            f"Student code cannot be confined here: {reason}. Grade on Linux, or use `autograder grade --no-sandbox`, "
+            "which lets the submissions read and change whatever you can, the key included."
         )
     return Confinement(files=True, calls=True)
 

@@ -1,6 +1,8 @@
 """Decide, after a run has been stopped, what to leave out of the next attempt."""
 
-import time
+import math
+from collections.abc import Sequence
+from dataclasses import replace
 
 from ..errors import SubmissionError
 from . import channel
@@ -12,13 +14,13 @@ HOPELESS = 3
 
 
 class Replay:
-    def __init__(self, job: Job, limits: Limits) -> None:
+    def __init__(self, job: Job, limits: Limits, end: float) -> None:
         self.job, self.limits = job, limits
         self.skipped: dict[int, str] = {}
         """Steps, and why."""
         self.lost: list[tuple[int, Accident]] = []
         self.lost_calls: list[tuple[int, Accident]] = []
-        self.deadline = time.monotonic() + limits.wall_seconds / 2
+        self.deadline = end - limits.wall_seconds / 2 if math.isfinite(end) else end
         self.cut_short = False
         self.forgiven = 0
 
@@ -42,15 +44,29 @@ class Replay:
             self._lose_cell(stop.step, f"{stop.cause} It was left out, and the rest still counts.")
         else:
             self.skipped[stop.step] = stop.cause
-            place = f"the value of {self.job.names[stop.step - cells]}"
-            self.lost.append((stop.step, Accident(place, "", f"{stop.cause} It could not be read.", maybe_ours=True)))
+            name, cause = self.job.names[stop.step - cells], f"{stop.cause} It could not be read."
+            self.lost.append((stop.step, Accident(f"the value of {name}", "", cause, costs=(name,))))
+
+    def accidents(self, errors: Sequence[channel.Error]) -> tuple[Accident, ...]:
+        """What was left out and the last attempt's errors, in the order of their steps."""
+        costs = {error.step: tuple(error.costs) for error in errors if error.step in self.skipped}
+        found = [
+            (step, replace(lost, maybe_ours=True, stopped=True, costs=costs.get(step, lost.costs)))
+            for step, lost in self.lost + self.lost_calls
+        ]
+        found += [
+            (e.step, Accident(self.job.cells[e.step].place, e.line, e.cause, e.maybe_ours, tuple(e.costs)))
+            for e in errors
+            if e.step not in self.skipped
+        ]
+        return tuple(accident for _, accident in sorted(found, key=lambda pair: pair[0]))
 
     def _after_call(self, stop: Stop) -> None:
         steps = self.job.call_steps(final=stop.step in self.job.call_steps(final=True))
         name = steps[stop.step].function
         own = [step for step, call in steps.items() if call.function == name]
         if self.skipped.keys().isdisjoint(own):
-            self.lost_calls.append((stop.step, Accident(f"a call of {name}", "", stop.cause, maybe_ours=True)))
+            self.lost_calls.append((stop.step, Accident(f"a call of {name}", "", stop.cause, costs=(name,))))
         self.skipped[stop.step] = stop.cause
         if stop.final:
             self._cut_short(range(stop.step, max(self.job.call_steps(final=True)) + 1), stop)
@@ -66,4 +82,4 @@ class Replay:
         if step < len(self.job.cells):
             cell = self.job.cells[step]
             first_line = channel.message(cell.source.strip().partition("\n")[0])
-            self.lost.append((step, Accident(cell.place, first_line, cause, maybe_ours=True)))
+            self.lost.append((step, Accident(cell.place, first_line, cause)))

@@ -7,6 +7,7 @@ import shutil
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -16,7 +17,7 @@ from typing import Self
 from ..errors import SandboxError
 from . import channel
 from .confinement import Confinement
-from .jobs import DEFAULT_LANGUAGE, MB, Accident, Job, Limits, Run
+from .jobs import DEFAULT_LANGUAGE, MB, Job, Limits, NearName, Run
 from .launch import Launcher, WarmLauncher
 from .replay import Replay
 from .scratch import fill, hand_over, remove_folder
@@ -39,6 +40,7 @@ class Runner:
         self._launchers: dict[str, Launcher] = {}
         self._lock, self._turns = threading.Lock(), threading.Semaphore(slots)
         self._closed = False
+        self._deadline: float | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -50,14 +52,20 @@ class Runner:
                 self._launchers.popitem()[1].close()
 
     def run(self, job: Job) -> Run:
-        replay = Replay(job, self.limits)
-        while isinstance(outcome := self._attempt(job, replay.skipped, replay.deadline), Stop):
-            replay.after(outcome)
-        errors = [(error[0], Accident(job.cells[error[0]].place, *error[1:])) for error in outcome.errors]
-        accidents = tuple(
-            accident for _, accident in sorted(replay.lost + replay.lost_calls + errors, key=lambda pair: pair[0])
+        self._deadline = self._deadline or time.monotonic() + self.limits.wall_seconds
+        replay = Replay(job, self.limits, self._deadline)
+        while isinstance(report := self._attempt(job, replay.skipped, replay.deadline), Stop):
+            replay.after(report)
+        return Run(
+            report.final,
+            report.checks,
+            replay.accidents(report.errors),
+            tuple(report.notes),
+            {name: job.cells[step].place for name, (step, _) in report.origins.items()},
+            {name: statement for name, (_, statement) in report.origins.items()},
+            {name: NearName(near, report.near_values[name]) for name, near in report.near_names.items()},
+            tuple(report.fits),
         )
-        return Run(outcome.final, outcome.checks, accidents, tuple(outcome.notes))
 
     def launcher(self, runtime: str = DEFAULT_LANGUAGE) -> Launcher:
         with self._lock:
@@ -80,7 +88,7 @@ class Runner:
             with closing(channel.Receiver(folder / "channel")) as receiver:
                 with self._turns, launcher.start(folder) as child:
                     stop = watch(child, receiver, folder / "work", job, self.limits, deadline)
-                result = receiver.report(job.names, job.questions, len(job.cells))
+                result = receiver.report(job)
             if (result is None or result.errors) and shutil.disk_usage(folder).free < MB:  # not the student's doing
                 raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(launcher.root.parent))
             if result is None and stop.step == channel.STARTING and not stop.killed:

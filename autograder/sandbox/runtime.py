@@ -23,6 +23,9 @@ class Runtime:
     """The stems of the other files that some code may load."""
     environment: Callable[[], dict[str, str]]
     """For its processes. Raises `SubmissionError` if the language is not installed."""
+    version_habits: re.Pattern[str] | None = None
+    """Code that runs on all allowed versions of the libraries, with different results. None if the interpreter
+    ignores `Job.older_libraries`."""
 
 
 def runtime_named(name: str) -> Runtime:

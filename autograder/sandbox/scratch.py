@@ -1,5 +1,6 @@
 """A run's scratch folder: fill it, measure it, remove it."""
 
+import errno
 import os
 import shutil
 import stat
@@ -17,8 +18,10 @@ def fill(folder: Path, files: Mapping[str, bytes]) -> None:
         try:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(content)
-        except (FileExistsError, NotADirectoryError, IsADirectoryError):
-            continue  # an archive can use one name for both a file and a folder
+        except OSError as error:
+            # An archive can use one name for both a file and a folder, or a name that Windows forbids.
+            if error.errno in (errno.ENOSPC, errno.EDQUOT):
+                raise
 
 
 def hand_over(folder: Path, user: int) -> None:

@@ -11,15 +11,13 @@ from ..bundle.my_data import ARCHIVE
 from ..bundle.variants import ID, MODULE
 from ..errors import SubmissionError
 from ..runtimes.python import STUB as STUB
-from ..runtimes.reading import is_code, read_cells
-from ..sandbox.jobs import Cell, language_of
+from ..runtimes.reading import MERGE_CONFLICT, is_code, read_document
+from ..sandbox.jobs import Cell, code_of, language_of
 from ..sandbox.runtime import runtime_named
 from .file_tree import Entry, walk
 
 _KINDS = {
     ".pdf": "a PDF",
-    ".r": "an R script",
-    ".rmd": "an R Markdown file",
     ".html": "a web page",
     ".docx": "a Word document",
     ".rar": "a RAR archive",
@@ -30,7 +28,10 @@ _KINDS = {
 @dataclass(frozen=True)
 class Work:
     file: str
+    document: tuple[Cell, ...]
+    """The code and the prose, as the student wrote them."""
     cells: tuple[Cell, ...]
+    """The code to run."""
     beside: Mapping[str, bytes]
     doubts: tuple[str, ...]
     """What the staff should know about this choice."""
@@ -39,20 +40,21 @@ class Work:
 def choose_work(entry: Entry, bundle: Bundle) -> Work:
     ours = (MODULE, PurePosixPath(ARCHIVE).name) if bundle.variants else ()
     files = {path: file for path, file in walk(entry).items() if path.name not in ours}
-    programs: dict[PurePosixPath, tuple[Cell, ...]] = {}
+    documents: dict[PurePosixPath, tuple[Cell, ...]] = {}
     failures = []
     for path, file in files.items():
-        if is_code(path.name) and not _is_public_check(path, files):
+        if holds_code(file) and not _is_public_check(path, files):
             try:
-                programs[path] = read_cells(path.name, file.read())
+                documents[path] = read_document(path.name, file.read())
             except SubmissionError as error:
                 failures.append(error)
+    programs = {path: code_of(cells) for path, cells in documents.items()}
     answered = {path: answers_in(cells, bundle) for path, cells in programs.items()}
     if failures and not any(answered.values()):
         raise failures[0]
     if not programs:
         found = [f"{path.name} is {_KINDS.get(path.suffix.lower(), 'neither')}" for path in list(files)[:3]]
-        raise SubmissionError(f"No notebook or Python script was handed in: {', '.join(found) or 'it is empty'}.")
+        raise SubmissionError(f"No notebook or script was handed in: {', '.join(found) or 'it is empty'}.")
     helpers = {
         module for path, cells in programs.items() if answered[path] for module in imports_of(cells) - {path.stem}
     }
@@ -71,9 +73,27 @@ def choose_work(entry: Entry, bundle: Bundle) -> Work:
         doubts.append("It is the untouched handout." if untouched else "It has none of this assignment's variables.")
     elif (data := _other_data(programs[chosen], bundle)) and answered[chosen] < len(bundle.names) / 2:
         doubts.append(f"It reads {data} and has few of this assignment's variables: is it another assignment's?")
+    doubts += _damage(chosen.name, programs[chosen])
     names = (*bundle.names, ID) if bundle.variants else bundle.names
     cells = tuple(_with_harmless_stubs(cell, names) for cell in programs[chosen])
-    return Work(str(chosen), cells, _beside(chosen, files), tuple(doubts))
+    return Work(str(chosen), documents[chosen], cells, _beside(chosen, files), tuple(doubts))
+
+
+def holds_code(entry: Entry) -> bool:
+    """By its name or, for a file that may be a notebook under another name, by its content."""
+    if entry.load and not is_code(entry.name) and PurePosixPath(entry.name).suffix.lower() in ("", ".json", ".txt"):
+        with suppress(SubmissionError):
+            return is_code(entry.name, entry.read())
+    return bool(entry.load) and is_code(entry.name)
+
+
+def _damage(name: str, cells: tuple[Cell, ...]) -> list[str]:
+    found = []
+    if any(MERGE_CONFLICT.search(cell.source) for cell in cells):
+        found.append(f"{name} holds the markers of a Git merge conflict (`<<<<<<<`). Both versions were run.")
+    if any("\ufffd" in re.sub("#.*", "", cell.source) for cell in cells):
+        found.append(f"{name} is not UTF-8 and declares no encoding, so some letters in its code could not be read.")
+    return found
 
 
 def _with_harmless_stubs(cell: Cell, names: tuple[str, ...]) -> Cell:
@@ -85,8 +105,12 @@ def _with_harmless_stubs(cell: Cell, names: tuple[str, ...]) -> Cell:
 
 def answers_in(cells: tuple[Cell, ...], bundle: Bundle) -> int:
     """How many of the assignment's variables the code mentions, apart from the handout's stubs."""
-    runtime = runtime_named(language_of(cells))
-    return len(runtime.mentions(runtime.stub.sub("", "\n".join(cell.source for cell in cells))) & {*bundle.names})
+    return len(set().union(*map(names_in, cells)).intersection(bundle.names))
+
+
+def names_in(cell: Cell) -> set[str]:
+    runtime = runtime_named(cell.language)
+    return runtime.mentions(runtime.stub.sub("", cell.source))
 
 
 def imports_of(cells: tuple[Cell, ...]) -> set[str]:
@@ -95,7 +119,7 @@ def imports_of(cells: tuple[Cell, ...]) -> set[str]:
 
 def _is_public_check(path: PurePosixPath, files: Mapping[PurePosixPath, Entry]) -> bool:
     """The handout's `tests` folder names every variable, and is nobody's work."""
-    return path.suffix == ".py" and "tests" in path.parts[:-1] and len(files) > 1
+    return path.suffix.lower() in (".py", ".r") and "tests" in path.parts[:-1] and len(files) > 1
 
 
 def _other_data(cells: tuple[Cell, ...], bundle: Bundle) -> str | None:
@@ -107,7 +131,9 @@ def _beside(chosen: PurePosixPath, files: Mapping[PurePosixPath, Entry]) -> dict
     """The student's other files."""
     beside = {}
     for path, file in files.items():
-        usable = all(len(part.encode()) < 250 and ":" not in part for part in path.parts) and len(str(path)) < 1000
+        usable = (
+            all(len(part.encode()) < 250 and not {*part} & {*":\\\0"} for part in path.parts) and len(str(path)) < 1000
+        )
         if path != chosen and path.is_relative_to(chosen.parent) and usable:
             with suppress(SubmissionError):
                 beside[str(path.relative_to(chosen.parent))] = file.read()

@@ -135,14 +135,14 @@ def results(build, tmp_path_factory):
 def test_an_accident_costs_only_its_cell_and_is_named(results, name):
     feedback = results.feedback(name)
     assert results[name]["total"] == FULL, feedback
-    assert "Cell 2:" in feedback and ACCIDENTS[name][1] in feedback and "Cell 3:" not in feedback
+    assert "Code cell 2:" in feedback and ACCIDENTS[name][1] in feedback and "cell 3:" not in feedback
 
 
 @pytest.mark.parametrize("name", [*HABITS, "helper", "own_data", "reused"])
 def test_a_habit_costs_nothing(results, name):
     feedback = results.feedback(name)
     assert (results[name]["total"], results[name]["status"]) == (FULL, "ok"), feedback
-    assert "Cell " not in feedback
+    assert "Code cell " not in feedback
 
 
 @pytest.mark.parametrize("number", range(len(PATHS)))
@@ -161,7 +161,7 @@ def test_in_a_script_an_accident_costs_its_statement_or_marked_cell(results):
 def test_replays_are_bounded(results):
     assert results["two_crashes"]["total"] == FULL
     assert results["many_crashes"]["total"] == "1"
-    assert "Cell 10: It ended Python with exit code 1. It and all that follows" in results.feedback("many_crashes")
+    assert "Code cell 10: It ended Python with exit code 1. It and all that follows" in results.feedback("many_crashes")
 
 
 def test_a_value_that_cannot_be_read_costs_only_itself(results):
@@ -171,7 +171,7 @@ def test_a_value_that_cannot_be_read_costs_only_itself(results):
 
 
 def test_staff_hear_of_what_this_machine_may_have_caused(results):
-    assert results["loop"]["status"].startswith("review: cell 2: It ran past")
+    assert results["loop"]["status"].startswith("review: code cell 2: It ran past")
     assert "no_such_package" in results["missing_package"]["status"]
     assert results["exception"]["status"] == "ok"
 
@@ -199,6 +199,7 @@ def test_a_platforms_deadline_keeps_what_ran_before_it():
         run = runner.run(job("a = 1", "while True: pass", "b = 2", *["import time\ntime.sleep(0.5)"] * 3))
         assert run.final == {"a": 1, "b": 2}
         runner.limits = Limits(wall_seconds=4)
+        runner._deadline = None
         run = runner.run(job("a = 1", "while True: pass", "b = 2"))
     assert run.final == {"a": 1} and "The time that the platform allows" in run.accidents[0].cause
 

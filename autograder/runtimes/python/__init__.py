@@ -16,6 +16,14 @@ STUB = re.compile(
 )
 """A handout's place for an answer: `name = ...`, or a function whose body is `...` and nothing else."""
 
+_VERSION_HABITS = re.compile(
+    r"""(?:[=!]=|\bis|\bin|\bis\ not) \ *[\[(]?\ *(?:np\.)?["']?(?:object_?|O)\b | is_object_dtype
+      | (?:\]|\w\.\w+)\.\w+\(.{0,500}inplace
+      | (?:\]|\w\.(?!i?loc)\w+)(?:\.i?(?:loc|at))?\[.{0,500}\]\ *[-+*/]?=(?!=)""",
+    re.VERBOSE,
+)
+"""Asking whether text is stored as `object`, and changing a table through one of its columns."""
+
 
 def _mentions(code: str) -> set[str]:
     return set(re.findall(r"(?<![\w.])\w+", re.sub("#.*", "", code)))
@@ -32,5 +40,12 @@ def _environment() -> dict[str, str]:
 
 
 RUNTIME = Runtime(
-    (".py",), read_script, STUB, '{name} = globals().get("{name}", ...)', _mentions, _imports, _environment
+    (".py",),
+    read_script,
+    STUB,
+    '{name} = globals().get("{name}", ...)',
+    _mentions,
+    _imports,
+    _environment,
+    _VERSION_HABITS,
 )

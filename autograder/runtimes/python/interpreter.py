@@ -1,25 +1,32 @@
-"""Run a submission's cells in an IPython shell, and capture its answers."""
+"""Run a submission's cells, statement by statement, and capture its answers."""
 
+import ast
 import os
 import sys
 import warnings
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
+from inspect import CO_COROUTINE, ismodule
 from os import _exit
 from pathlib import Path
 
 import matplotlib
+from IPython.core.compilerop import PyCF_MASK
 
-from ...answers.capture import capture_all
+from ...answers.capture import capture_all, is_given
 from ...answers.capture_figures import figure_of, picture
 from ...answers.values import Figure, Value
 from ...sandbox.channel import OUT_OF_MEMORY
 from ...sandbox.child import Recorder
 from ...sandbox.jobs import Cell, Job
+from .describe_error import describe
+from .fits import FitWatcher
 from .function_calls import Caller
+from .older_libraries import OlderMeaning, restore_habits
 from .repair import Repair
-from .shell import Shell, failing_line
+from .shell import Shell
+from .statements import Statement, statements_of
 from .student_machine import accommodate, close_figures, fake_module, nothing
 
 _LIBRARIES = """
@@ -45,14 +52,21 @@ class Interpreter:
     def __init__(self, many: bool) -> None:
         self.readable: Sequence[Path] = [Path(matplotlib.get_cachedir())]
         self.shell = Shell.start()
+        self.flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         _preload(_LIBRARIES if many else "scipy.stats")
         if many:  # libraries load much of themselves on first use
-            self.shell.run(_REHEARSAL)
-            self.shell.reset(new_session=False)
+            with suppress(Exception):
+                exec(_REHEARSAL, {})
 
     def prepare(self, job: Job) -> None:
         self.code = " ".join(cell.source for cell in job.cells)
         _preload(self.code)  # while none of the student's files is on the path
+        if "requests" in self.code:  # `StudentFiles` answers in place of the web
+            with suppress(ImportError):
+                import_module("requests")
+        self.fits = FitWatcher(self.code) if job.fits else None
+        if job.older_libraries:
+            restore_habits()
 
     def start(self, record: Recorder) -> None:
         class Notebook:  # while grading, `grader.check` only records values, and the rest of Otter does nothing
@@ -63,20 +77,24 @@ class Interpreter:
         self.caller = Caller(record.job, record.skipped, self.namespace, record.begin)
         sys.path.insert(0, os.getcwd())
         sys.argv, sys.dont_write_bytecode = ["submission"], True
-        accommodate(Path.cwd(), record.job.data_name, record.job.seed, record.note)
-        self.shell.report_failed_imports(self._failed)
+        accommodate(Path.cwd(), record)
+        self.shell.run_body = self._run_source
+        if self.fits:
+            self.fits.report = record.fit
         fake_module("otter", Notebook=Notebook, __version__="7")
         self.namespace["grader"] = Notebook()
         self.repair = Repair(self.code)
 
     def run(self, cell: Cell) -> None:
-        error = self.shell.run(cell.source)
-        self.repair.builtins()
-        if error is not None:
-            self._failed(error)
-        self.repair()
-        if cell.place.startswith("cell"):  # a script keeps its figure from one statement to the next
+        self._run_source(cell.source)
+        if self.fits:
+            self.fits.after_cell(self.namespace)
+        if not cell.place.startswith("line"):  # a script keeps its figure from one statement to the next
             close_figures()
+
+    def variables(self) -> list[str]:
+        own = self.namespace.keys() - self.shell.user_ns_hidden.keys()
+        return sorted(name for name in own if isinstance(name, str) and not ismodule(self.namespace[name]))
 
     def values(self, names: list[str], final: bool) -> dict[str, Value]:
         values, job = capture_all(self.namespace, names), self.record.job
@@ -88,10 +106,48 @@ class Interpreter:
                     value.picture = picture(figure_of(self.namespace[name]))
         return values
 
-    def _failed(self, error: BaseException) -> None:
-        if isinstance(error, MemoryError):  # what the cell has piled up would starve the later ones
-            _exit(OUT_OF_MEMORY)
-        self.record.error(*_describe(error), maybe_ours=isinstance(error, ImportError | PermissionError))
+    def _run_source(self, source: str) -> None:
+        for statement in statements_of(source, self.shell.transform_cell):
+            before = [(name, self.namespace.get(name, ...)) for name in self.record.job.names]
+            error = self._execute(statement)
+            self.repair.builtins()
+            if isinstance(error, MemoryError):  # what the cell has piled up would starve the later ones
+                _exit(OUT_OF_MEMORY)
+            if error is not None:
+                self._report(error, statement)
+            if changed := [name for name, value in before if self.namespace.get(name, ...) is not value]:
+                self.record.assigned(filter(self._has_value, changed), statement.source)
+        self.repair()
+
+    def _execute(self, statement: Statement) -> BaseException | None:
+        if isinstance(node := statement.parsed, Exception):
+            return node
+        try:
+            if self.record.job.older_libraries:
+                node = ast.fix_missing_locations(OlderMeaning().visit(node))
+            tree = ast.Expression(node.value) if isinstance(node, ast.Expr) else ast.Module([node], [])
+            mode = "eval" if isinstance(node, ast.Expr) else "exec"
+            code = compile(tree, statement.file, mode, self.flags, dont_inherit=True)
+            self.flags |= code.co_flags & PyCF_MASK  # `from __future__ import annotations` lasts
+            result = eval(code, self.namespace)
+            if code.co_flags & CO_COROUTINE:
+                result = self.shell.loop_runner(result)
+            if result is not None:
+                self.namespace["_"] = result
+        except BaseException as error:
+            return error
+        return None
+
+    def _report(self, error: BaseException, statement: Statement) -> None:
+        """A statement that uses a variable with no value fails on any machine."""
+        line, cause, maybe_ours = describe(error)
+        stubs = {name for name in statement.uses if name in self.namespace and not self._has_value(name)}
+        unknown = error.__cause__ or error  # patsy wraps a formula's NameError
+        lacks = stubs | ({unknown.name} if isinstance(unknown, NameError) and unknown.name else set())
+        self.record.error(line, cause, maybe_ours and not lacks, statement.sets, lacks)
+
+    def _has_value(self, name: str) -> bool:
+        return is_given(self.namespace.get(name, ...))
 
 
 def _preload(code: str) -> None:
@@ -100,14 +156,3 @@ def _preload(code: str) -> None:
     for name in (name for name in _LIBRARIES.split() if name in code):
         with suppress(ImportError):
             import_module(name)
-
-
-def _describe(error: BaseException) -> tuple[str, str]:
-    try:
-        text = error.msg if isinstance(error, SyntaxError) else str(error)
-        if isinstance(error, EOFError):
-            text = "`input()` waits for typing, and nobody is there while a notebook is graded"
-        name = next(kind.__name__ for kind in type(error).__mro__ if not kind.__name__.startswith("_"))
-        return failing_line(error), f"{name}: {text}".removesuffix(": ")
-    except Exception:  # the exception may be of the student's own class
-        return "", "an error that cannot be printed"

@@ -4,11 +4,12 @@ import ast
 import re
 import warnings
 from collections.abc import Iterator
+from importlib.util import decode_source
 from itertools import pairwise
 
 from ...errors import SubmissionError
 from ...sandbox.jobs import Cell
-from ..reading import MAX_CODE, check_size
+from ..reading import MAX_CODE
 
 _MARKER = re.compile(r"#\s*(?:%%(?:\s|$)|In\[[ \d]*\]:)")
 _CONTINUES = re.compile(r"[\s#)\]}]|(?:else|elif|except|finally)\b|$")
@@ -20,7 +21,11 @@ warnings.filterwarnings("ignore", module="<submission>")
 
 def read_script(name: str, content: bytes) -> list[Cell]:
     """Cells are what `# %%` marks or, in a script with no such marks, the top-level statements."""
-    if "\0" in (text := content.decode("utf-8-sig", errors="replace")):
+    try:
+        text = decode_source(content)
+    except (SyntaxError, UnicodeError, LookupError):  # Python would refuse it, but the fault is mostly in a comment
+        text = content.decode("utf-8-sig", errors="replace")
+    if "\0" in text:
         raise SubmissionError(f"{name} is not UTF-8 text. Save it as UTF-8.")
     lines = re.split(r"\r\n?|\n", text)
     starts = [number for number, line in enumerate(lines) if _MARKER.match(line)]
@@ -30,11 +35,11 @@ def read_script(name: str, content: bytes) -> list[Cell]:
             for start, end in pairwise(sorted({0, *starts, len(lines)}))
         ]
     else:
-        spans = list(_statements(name, lines))
+        spans = list(statement_spans(lines))
     return [Cell(f"line {start + 1}", "\n".join(lines[start:end])) for start, end in spans]
 
 
-def _statements(name: str, lines: list[str]) -> Iterator[tuple[int, int]]:
+def statement_spans(lines: list[str]) -> Iterator[tuple[int, int]]:
     """Cut before each unindented line, except inside a statement. A syntax error stays in its own piece."""
     tree = _parse(lines)
     if isinstance(tree, ast.Module):
@@ -44,7 +49,6 @@ def _statements(name: str, lines: list[str]) -> Iterator[tuple[int, int]]:
     previous = ["", *lines]
     cuts = [i for i, line in enumerate(lines) if not (_CONTINUES.match(line) or previous[i].startswith("@"))]
     cuts = sorted({0, *cuts, len(lines)})
-    check_size(name, len(cuts), 0)
     index, effort = 0, 10 * MAX_CODE
     while index + 1 < len(cuts):
         end = index + 1

@@ -1,0 +1,132 @@
+"""Look for an answer that seems to be in the notebook, though its variable has none: a near name, or prose."""
+
+import ast
+import re
+from contextlib import suppress
+from functools import cached_property
+
+from ..answers.capture import capture
+from ..answers.values import MAX_TEXT, Value
+from ..marking.records import Outcome
+from ..marking.review import Remedy, ReviewKind, ReviewReason
+from ..sandbox.jobs import MARKDOWN, Cell
+from ..sandbox.runtime import runtime_named
+from .attempts import Attempt, is_lost
+
+MIN_LETTERS = 15
+"""Of a written answer. Fewer are a remark such as "to do"."""
+MAX_LITERAL = 500
+
+_WORD = re.compile(r"\w+")
+_QUOTED = re.compile(r"""\s*(?:print\(\s*)?[rf]?["']""")
+
+
+def possible_answers(attempt: Attempt, handout: str) -> dict[str, ReviewReason]:
+    """For the answers that were not given. `handout` is all the text that students were given, if that is known."""
+    prose, found = _Prose(attempt, handout), {}
+    for mark in filter(is_lost, attempt.marks):
+        name, written = mark.name, attempt.scheme.is_written(mark.name)
+        if mark.outcome is not Outcome.MISSING and not written:
+            continue
+        if near := attempt.run.near_names.get(name):
+            text = f"`{name}` was not given, but `{near.name}` was."
+            found[name] = ReviewReason(
+                ReviewKind.ANSWER, text, name, "", Remedy(near.value, f"the variable `{near.name}`")
+            )
+        elif beside := prose.beside(name):
+            place, words = beside[0][0], "\n\n".join(text for _, text in beside)[:MAX_TEXT]
+            value = (words if _letters(words) >= MIN_LETTERS else None) if written else _stated_value(name, words)
+            if value is not None:
+                text = f"`{name}` was not given, but {place} may hold it."
+                found[name] = ReviewReason(ReviewKind.ANSWER, text, name, place, Remedy(value, f"the text in {place}"))
+    return found
+
+
+def _stated_value(name: str, text: str) -> Value:
+    """As in "**Answer:** c" or "rse = 3120"."""
+    plain = re.sub(r"[*`$]", "", text[:MAX_LITERAL]).strip()
+    stated = re.search(rf"(?i)(?:\b{name}|answer) *(?:is\b|=|:|<-)+ *(.+)", plain)
+    value = (stated[1] if stated else plain).strip().rstrip(".")
+    with suppress(Exception):
+        return capture(ast.literal_eval(value))
+    return value
+
+
+def _letters(text: str) -> int:
+    return sum(map(str.isalpha, text))
+
+
+class _Prose:
+    """The student's own words: all that is neither code that ran nor in the handout."""
+
+    def __init__(self, attempt: Attempt, handout: str) -> None:
+        self.attempt, self.cells, self.handout = attempt, attempt.document, handout
+        self.names = attempt.scheme.names
+
+    def beside(self, name: str) -> list[tuple[str, str]]:
+        """With their places, from the cells between those of the neighbouring answers, and from its own."""
+        index, own = self.names.index(name), self._cells_of_answers.get(name)
+        earlier, later = (
+            [self._cells_of_answers[other] for other in names if self._cells_of_answers.get(other, own) != own]
+            for names in (self.names[:index], self.names[index + 1 :])
+        )
+        start, end = earlier[-1] if earlier else -1, later[0] if later else len(self.cells)
+        headings = [i for i in range(start + 1, end) if self._is_handouts_heading(self.cells[i])]
+        if own is not None:  # a heading starts another question
+            start = max([start, *(i - 1 for i in headings if i < own)])
+            end = min([end, *(i for i in headings if i > own)])
+        numbers = sorted({*range(start + 1, end), *([] if own is None else [own])})
+        found = [(self.cells[i].place, self._own_words(self.cells[i], name, i == own)) for i in numbers]
+        return [(place, text) for place, text in found if text]
+
+    @cached_property
+    def _cells_of_answers(self) -> dict[str, int]:
+        """The number of the first cell that assigns each, if only as the handout's stub."""
+        found: dict[str, int] = {}
+        for number, cell in enumerate(self.cells):
+            for name in re.findall(r"(?m)^(?:def |# *)?(\w+) *(?:=|<-|\(.*:)", cell.source):
+                if name in self.names:
+                    found.setdefault(name, number)
+        return found
+
+    @cached_property
+    def _given(self) -> str:
+        """The handout's words. An older bundle lacks them, and then the cells that came with the handout stand in."""
+        cells = (cell.source for cell in self.cells if cell.saved.from_handout and cell.language == MARKDOWN)
+        return _spaced(self.handout or " ".join(cell for cell in cells if not self._holds_an_answer(cell)))
+
+    def _holds_an_answer(self, source: str) -> bool:
+        return source.partition("=")[0].strip() in self.names  # a stub that was turned into Markdown
+
+    def _is_handouts_heading(self, cell: Cell) -> bool:
+        return (
+            cell.language == MARKDOWN
+            and cell.source.startswith("#")
+            and _spaced(cell.source.split("\n")[0]) in self._given
+        )
+
+    def _own_words(self, cell: Cell, name: str, holds_stub: bool) -> str:
+        text = cell.source
+        if cell.language != MARKDOWN:
+            text = runtime_named(cell.language).stub.sub(lambda stub: "".join(stub[0].partition("#")[1:]), text)
+            failed = any(
+                accident.place == cell.place and (name in accident.costs or accident.cause.startswith("SyntaxError"))
+                for accident in self.attempt.run.accidents
+            )
+            code = re.sub(r"(?m)^\s*#.*", "", text)
+            if not (_QUOTED.match(code) or (failed and self.attempt.scheme.is_written(name))):
+                text = "\n".join(re.findall(r"#(.*)", text)) if holds_stub or not code.strip() else ""
+            text = re.sub(r"(?m)^\s*#+", "", text)
+        text = re.sub(rf"(?m)^\s*{name} *(?:=|<-) *r?", "", text)
+        brief = len(_WORD.findall(text)) <= 2 and not text.startswith("#")  # "c" stands somewhere in any handout
+        lines = [line.strip() for line in text.splitlines() if brief or self._is_own(line)]
+        return "\n".join(lines).strip("\"' ")
+
+    def _is_own(self, line: str) -> bool:
+        words = _spaced(line)
+        return bool(words.strip()) and words not in self._given
+
+
+def _spaced(text: str) -> str:
+    """Editors wrap lines anew and change Markdown's marks, so only the words are compared."""
+    return f" {' '.join(_WORD.findall(text))} "
