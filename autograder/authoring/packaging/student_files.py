@@ -10,7 +10,7 @@ from ...bundle.my_data import ARCHIVE
 from ...bundle.variants import MODULE
 from ...files import PACKAGE, zip_bytes
 from ...marking.records import Question, Scheme
-from ..handout import Handout, digits_notice, student_notebook
+from ..handout import Handout, student_notebook
 from ..sources import template
 from .requirements import colab_requirements, student_requirements
 
@@ -54,6 +54,8 @@ def _public_check(question: Question, bundle: Bundle, scheme: Scheme) -> bytes:
         variants=bool(bundle.variants),
         asked=list(question.answers),
         forms=pformat(forms, width=100, sort_dicts=False),
-        passed=repr(f"{WELL_FORMED} {digits_notice(question, scheme)}".strip()),
+        digits={name: count for name, count in scheme.digits.items() if name in question.answers},
+        all_answers=pformat(scheme.names, width=100, compact=True),
+        passed=repr(WELL_FORMED),
     )
     return source.encode("ascii", "backslashreplace")  # Otter reads it in the student's own locale

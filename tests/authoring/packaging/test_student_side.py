@@ -20,6 +20,9 @@ import json, otter, pyreadr, statsmodels.formula.api as smf
 grader = otter.Notebook()
 formula = "price ~ horsepower + stroke + carbody"
 fit = smf.ols(formula, pyreadr.read_r("car_prices.rds")[None]).fit()
+data = pyreadr.read_r("car_prices.rds")[None].eval("per_pound = horsepower / curbweight")
+own_formula = "price ~ per_pound + stroke + carbody"
+own = smf.ols(own_formula, data).fit()
 right = dict(formula=formula, beta=fit.params, rse=1.5, r_squared=0.5, conf_int=fit.conf_int(), f_statistic=2.5)
 """
 CHECKS = {  # the question, its values, and what the check says
@@ -32,6 +35,12 @@ CHECKS = {  # the question, its values, and what the check says
     "no_intercept": ("q3", "right | dict(beta=fit.params[1:])", "`beta` has no row for the intercept"),
     "no_column": ("q3", "right | dict(formula='price ~ weight')", "no column `weight`. Did you mean `curbweight`?"),
     "own_column": ("q3", "right | dict(formula='log_price ~ stroke')", "write its transform in the formula"),
+    "own_frame": (
+        "q3",
+        "right | dict(formula=own_formula, beta=own.params, conf_int=own.conf_int(), data=data)",
+        "passed!",
+    ),
+    "near_name": ("q1", "dict(n_rows=174, n_colls=22)", "You have `n_colls`"),
     "refused": ("q3", "right | dict(formula='price ~ bs(stroke, 3)')", "is not allowed in a formula"),
     "too_small": ("q3", "right | dict(formula='price ~ carbody')", "has 1 regressor, and the task asks for 3"),
     "stranger": ("q2", "dict(numeric_columns=['prize'])", "holds the text 'prize', which is no column"),
