@@ -1,10 +1,12 @@
 """How a command ends when something is wrong."""
 
+import os
 import shlex
 import subprocess
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
 import typer
 
@@ -16,7 +18,11 @@ def errors_as_messages(comfort: str = "") -> Iterator[None]:
     try:
         yield
     except AutograderError as error:
+        from ..sandbox.confinement import CannotConfine
+
         typer.secho(f"Error: {error}", fg="red", err=True)
+        if isinstance(error, CannotConfine) and sys.platform != "linux":  # a container would share this kernel
+            typer.echo(on_linux(sys.argv[1:]), err=True)
         raise typer.Exit(1) from error
     except OSError as error:
         place = f" ({error.filename})" if error.filename else ""
@@ -30,6 +36,29 @@ def errors_as_messages(comfort: str = "") -> Iterator[None]:
 def command_line(words: Sequence[object]) -> str:
     """Quoted for this system's shell."""
     return (subprocess.list2cmdline if sys.platform == "win32" else shlex.join)([str(word) for word in words])
+
+
+def on_linux(arguments: Sequence[str]) -> str:
+    """The same command for WSL 2 and for Docker, with each path as it is called there."""
+    wsl, docker, mounts = [], [], ["--volume", f"{Path.cwd()}:/course"]
+    words = [part for word in arguments for part in (word.split("=", 1) if word.startswith("--") else [word])]
+    for before, word in zip(["", *words], words, strict=False):
+        path = Path(os.path.abspath(word))
+        if before != "--out" and not os.path.exists(word):
+            in_wsl = in_docker = word
+        elif path.is_relative_to(Path.cwd()):
+            in_wsl = in_docker = path.relative_to(Path.cwd()).as_posix()
+        else:
+            in_wsl = "/".join([f"/mnt/{path.drive[:1].lower()}", *path.parts[1:]])
+            in_docker = f"/elsewhere/{len(mounts) // 2}/{path.name}"
+            mounts += ["--volume", f"{path}:{in_docker}"]
+        wsl.append(in_wsl)
+        docker.append(in_docker)
+    commands = {"Docker": ["docker", "run", "--rm", *mounts, "regression-autograder", *docker]}
+    if sys.platform == "win32":
+        commands = {"WSL 2": ["wsl", "--exec", "/opt/autograder/bin/autograder", *wsl], **commands}
+    lines = [f"With {name}:\n  {command_line(command)}" for name, command in commands.items()]
+    return "\n".join([*lines, 'For what to install first, see "On Windows or a Mac" in docs/instructors.md.'])
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """Grade the one submission that Gradescope or Otter has put in a folder."""
 
-import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -42,11 +41,7 @@ def _grade(
 ) -> Grade:
     def run(job: Job) -> Run:
         calls = (replace(call, arguments=list(examples.get(call.function, call.arguments))) for call in job.calls)
-        started = time.monotonic()
-        result = runner.run(replace(job, calls=tuple(calls)))
-        # A platform's limit is for all of a submission's runs together.
-        runner.limits = replace(runner.limits, wall_seconds=runner.limits.wall_seconds - (time.monotonic() - started))
-        return result
+        return runner.run(replace(job, calls=tuple(calls)))
 
     try:
         return grade_submission(Submission("", from_disk(folder)), bundle, scheme, run)

@@ -24,11 +24,11 @@ for test in sorted(glob.glob("tests/*.py")):
 """
 
 
-def python(*arguments, cwd="."):
+def python(*arguments, cwd=".", status=0):
     done = subprocess.run([sys.executable, *arguments], cwd=cwd, capture_output=True, text=True, errors="replace")
     print(done.stdout, done.stderr, sep="", flush=True)
-    assert done.returncode == 0 and "Traceback" not in done.stderr, arguments
-    return done.stdout
+    assert done.returncode == status and "Traceback" not in done.stderr, arguments
+    return done.stdout + done.stderr
 
 
 def main(folder, *options):
@@ -53,8 +53,11 @@ def main(folder, *options):
         archive.writestr("is this it?.ipynb", solution)
         for name in ("why?.txt", "a*b|c.txt", "aux.txt", "folder./notes.txt "):
             archive.writestr(name, "")
-    said = python("-m", "autograder", "grade", "build/autograder.zip", "class", "--out", "results", *options)
-    assert "ukasz: " in said
+    grade = ["-m", "autograder", "grade", os.path.join("build", "autograder.zip"), "class", "--out"]
+    if sys.platform == "win32":
+        said = python(*grade, "C:\\Grades\\week 1", status=1)
+        assert 'autograder grade build/autograder.zip class --out "/mnt/c/Grades/week 1"' in said
+    assert "ukasz: " in python(*grade, "results", *options)
     with open("results/grades.csv", encoding="utf-8-sig", newline="") as file:
         totals = {row["student"]: float(row["total"]) for row in csv.DictReader(file)}
     assert totals["odd_names"] == totals["right"] > totals["Łukasz"] == 0, totals

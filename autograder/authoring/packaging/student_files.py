@@ -37,11 +37,11 @@ def student_files(handout: Handout, bundle: Bundle, scheme: Scheme, requirements
         "requirements.txt": student_requirements(requirements).encode(),
         "tests/colab_requirements.txt": colab_requirements(requirements).encode(),
         "tests/checks.zip": zip_bytes(readers | extension | {"public_checks/__init__.py": b""}),
-        **{f"tests/{question.name}.py": _public_check(question, bundle, scheme) for question in scheme.questions},
+        **{f"tests/{question.name}.py": public_check(question, bundle, scheme) for question in scheme.questions},
     }
 
 
-def _public_check(question: Question, bundle: Bundle, scheme: Scheme) -> bytes:
+def public_check(question: Question, bundle: Bundle, scheme: Scheme) -> bytes:
     wanted = set(question.answers)
     for name, form in reversed(scheme.forms.items()):
         if name in wanted:

@@ -3,10 +3,14 @@
 import re
 import shutil
 import zipfile
+from dataclasses import replace
 
 import nbformat
 import pytest
 from jupyter_client.manager import start_new_kernel
+
+from autograder.authoring.packaging.student_files import public_check
+from autograder.bundle.format import read_bundle
 
 
 class Notebook:
@@ -127,3 +131,15 @@ def test_on_colab_the_first_cell_asks_for_the_zip_once_and_always_installs(start
     ]
     said = notebook.run("grader.export")
     assert "Download .ipynb" in said and "Not ready yet: q1, q2." in said
+
+
+def test_digits_are_asked_for_only_when_they_are_lacking(start, line):
+    notebook, bundle = start(), read_bundle(line / "autograder.zip")
+    (notebook.folder / "tests/q2.py").write_bytes(
+        public_check(bundle.questions[1], bundle, replace(bundle.scheme(), digits={"rse": 5}))
+    )
+    notebook.run("import otter")
+    notebook.run("student_id = ...", "student_id = 'ab1234'")
+    assert "fewer than the 5 significant digits" in notebook.execute("rse = 2.72; grader.check('q2')", "own")
+    said = notebook.execute("rse = 2.71828; grader.check('q2')", "own")
+    assert "q2 is ready" in said and "digits" not in said
