@@ -87,6 +87,9 @@ def test_in_vs_code_nothing_is_packed_until_the_notebook_is_saved(start):
 
 def test_a_slip_gets_a_sentence_and_a_corrected_id_a_reminder_after_a_restart(start):
     notebook = start()
+    notebook.execute("sys.modules['otter'] = None")
+    assert notebook.run("import otter").startswith("UsageError: This kernel has no `otter`. Run `%pip install -r")
+    notebook.execute("del sys.modules['otter']")
     notebook.run("import otter")
     assert notebook.run("student_id = ...") == (
         'Type your student id in quotes, as in `student_id = "ab1234"`, and run this cell again.'
