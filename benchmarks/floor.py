@@ -11,7 +11,7 @@ from types import SimpleNamespace
 
 from autograder.answers.calls import unpack
 from autograder.bundle.format import read_bundle
-from autograder.runtimes.python.cells import read_cells
+from autograder.runtimes.reading import read_cells
 from autograder.sandbox.jobs import Call
 
 

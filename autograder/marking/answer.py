@@ -6,8 +6,9 @@ from ..errors import Malformed
 from ..key.graph import Change, KeyFault
 from ..key.ready_made.regression import Regression
 from . import wording
+from .findings import Finding
 from .records import Outcome
-from .search import Finding, Search
+from .search import Search
 from .strategies import STRATEGIES
 
 
@@ -35,7 +36,7 @@ def _without_comparing(search: Search) -> Finding | None:
         if flaw := kind.form.flaw(search.read, search.context):
             message = f"`{name}` {flaw} Your later answers are still marked on it."
             mark = search.mark(Outcome.MISTAKE, 0, message, "outside_the_task")
-        return Finding(mark, search.read, Change.to(search.node, kind.adopt(search.read)))
+        return Finding(mark, search.read, (Change.to(search.node, kind.adopt(search.read)),))
     for parent in search.node.lineage:
         if parent.is_decision and parent.name not in search.context.earlier:
             message = f"`{name}` is marked on your `{parent.name}`, which is missing or cannot be used."

@@ -1,25 +1,27 @@
 """Mark a student's function: each case as an answer of its own, for an equal share of the points."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from types import EllipsisType
 
 from ..answers.forms import Context
-from ..answers.made import returned
+from ..answers.forms.function import returned
 from ..answers.values import CallOutcome, Value
 from ..errors import Malformed
-from ..key.functions import Case
-from ..key.graph import Change, Evaluator, Node
+from ..key.graph import Change, Node
+from ..key.kinds.function import Case
 from .answer import mark_answer
+from .findings import Finding
+from .own_fits import OwnFits
 from .records import Mark, Outcome, Scheme
-from .search import Finding, Search
+from .search import Search
 
 _RIGHT = (Outcome.CORRECT, Outcome.FOLLOW_THROUGH)
 
 
 def mark_function(
-    scheme: Scheme, evaluator: Evaluator, node: Node, value: Value | EllipsisType, earlier: Sequence[Finding]
+    scheme: Scheme, fits: OwnFits, node: Node, value: Value | EllipsisType, earlier: Sequence[Finding]
 ) -> Finding:
     """A function that calls an earlier one follows through from what that one returned in the same case."""
     assert node.signature
@@ -33,33 +35,35 @@ def mark_function(
     except Malformed as error:
         return Finding(Mark(name, Outcome.MALFORMED, 0, node.points, f"`{name}` {error}", value))
 
-    findings = {
-        change: _mark_case(scheme, evaluator, node, outcome, change, earlier)
-        for (_, change), outcome in zip(cases, outcomes, strict=True)
-    }
+    def mark_case(outcome: CallOutcome, case: Change, mistakes: Container[str] | None) -> Finding:
+        try:
+            result = returned(outcome)
+        except Malformed as error:
+            return Finding(Mark(name, Outcome.MALFORMED, 0, node.points, f"`{name}` {error}"))
+        search = Search(scheme, fits, node, result, [f.cases[case] for f in earlier if case in f.cases], (case,))
+        search.only_mistakes = mistakes
+        return mark_answer(search)
+
+    def mark_cases(mistakes: Container[str] | None = None) -> dict[Change, Finding]:
+        return {case: mark_case(outcome, case, mistakes) for (_, case), outcome in zip(cases, outcomes, strict=True)}
+
+    # The same code ran in every case. So a mistake that explains only some of the wrong ones met them by chance.
+    findings = mark_cases()
+    if len(causes := _causes(findings)) > 1:
+        tried = (mark_cases([cause]) for cause, _ in causes.most_common() if cause)
+        findings = next((one for one in tried if len(_causes(one)) == 1), {}) or mark_cases([])
     mark = _summed(node, [case for case, _ in cases], [finding.mark for finding in findings.values()])
-    if (
-        mark.points
-        and mark.outcome is not Outcome.CORRECT
-        and len(cases) > 1
-        and all(o == outcomes[0] for o in outcomes)
-    ):
-        message = (
-            f"`{name}` returns the same whatever its arguments are. Does it use them, or a variable of the notebook?"
-        )
-        mark = replace(mark, outcome=Outcome.WRONG, points=0, message=message, mistake=None)
+    constant = len(cases) > 1 and all(outcome == outcomes[0] for outcome in outcomes)
+    if constant and mark.points and mark.outcome is not Outcome.CORRECT:
+        message = f"`{name}` returns the same whatever its arguments are. Does it use them, or a notebook's variable?"
+        mark = replace(mark, outcome=Outcome.WRONG, points=0, message=message, mistake=None, hint=message)
     return Finding(replace(mark, value=value), cases=findings)
 
 
-def _mark_case(
-    scheme: Scheme, evaluator: Evaluator, node: Node, outcome: CallOutcome, case: Change, earlier: Sequence[Finding]
-) -> Finding:
-    try:
-        result = returned(outcome)
-    except Malformed as error:
-        return Finding(Mark(node.name, Outcome.MALFORMED, 0, node.points, f"`{node.name}` {error}"))
-    before = [finding.cases[case] for finding in earlier if case in finding.cases]
-    return mark_answer(Search(scheme, evaluator, node, result, before, (case,)))
+def _causes(findings: dict[Change, Finding]) -> Counter[str | None]:
+    """The mistakes of the wrong cases, with None for a case that no mistake explains."""
+    marks = (finding.mark for finding in findings.values())
+    return Counter(mark.mistake for mark in marks if mark.outcome in (Outcome.MISTAKE, Outcome.WRONG, Outcome.PARTIAL))
 
 
 def _summed(node: Node, cases: list[Case], marks: list[Mark]) -> Mark:
@@ -68,23 +72,27 @@ def _summed(node: Node, cases: list[Case], marks: list[Mark]) -> Mark:
     said: dict[str, list[str]] = defaultdict(list)
     for case, mark in zip(cases, marks, strict=True):
         if mark.outcome is not Outcome.CORRECT:
-            said[
-                mark.message.replace(f"`{node.name}` ", "Its result ", mark.message.startswith(f"`{node.name}` "))
-            ].append(case.about)
+            named = mark.message.startswith(f"`{node.name}` ")
+            said[mark.message.replace(f"`{node.name}` ", "Its result ", named)].append(case.about)
     if not said:
         return Mark(node.name, Outcome.CORRECT, node.points, node.points, f"Correct in all {len(marks)} cases.")
-    right = sum(mark.outcome in _RIGHT for mark in marks)
-    lines = [f"Right in {right} of {len(marks)} cases."]
+    full = sum(mark.points == node.points and mark.outcome in _RIGHT for mark in marks)
+    lines = [f"It earns all its points in {full} of {len(marks)} cases, which count equally."] * (0 < full < len(marks))
     for message, abouts in said.items():
-        where = "In every case" if len(abouts) == len(marks) else f"Called {'; '.join(dict.fromkeys(abouts))}"
-        lines.append(f"{where}: {message}")
-    whole = all(mark.points == node.points for mark in marks)
-    points = node.points if whole else sum(mark.points or 0 for mark in marks) / len(marks)
-    mistake = next((mark.mistake for mark in marks if mark.mistake), None)
-    if right == len(marks):
-        outcome = Outcome.FOLLOW_THROUGH
-    else:
-        outcome = Outcome.MISTAKE if mistake else Outcome.PARTIAL if points else Outcome.WRONG
-    formula = next((mark.formula for mark in marks if mark.formula), "")
-    review = next((mark.review for mark in marks if mark.review), None)
-    return Mark(node.name, outcome, points, node.points, "\n".join(lines), None, mistake, review, formula)
+        lines.append(message if len(abouts) == len(marks) else f"Called {'; '.join(dict.fromkeys(abouts))}: {message}")
+    points = node.points if full == len(marks) else sum(mark.points or 0 for mark in marks) / len(marks)
+    wrong = [case.about for case, mark in zip(cases, marks, strict=True) if mark.outcome not in _RIGHT]
+    diagnosed = next((mark for mark in marks if mark.mistake), None)
+    outcome = Outcome.MISTAKE if diagnosed else Outcome.PARTIAL if points else Outcome.WRONG
+    where = "in every case" if len(wrong) == len(marks) else f"when called {'; '.join(dict.fromkeys(wrong))}"
+    return Mark(
+        node.name,
+        outcome if wrong else Outcome.FOLLOW_THROUGH,
+        points,
+        node.points,
+        "\n".join(lines),
+        mistake=diagnosed.mistake if diagnosed else None,
+        review=next((mark.review for mark in marks if mark.review), None),
+        formula=next((mark.formula for mark in marks if mark.formula), ""),
+        hint=diagnosed.hint if diagnosed else f"The function is wrong {where}." * bool(wrong),
+    )

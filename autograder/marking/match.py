@@ -5,7 +5,7 @@ from itertools import combinations
 from typing import Any, NamedTuple
 
 from ..key.graph import KEY_FILE, Evaluator, KeyFault, Node, NotApplicable, Scenario
-from ..key.kinds import Interpretation
+from ..key.kinds.base import Interpretation
 from ..key.precision import Match, Precision
 
 
@@ -21,12 +21,15 @@ class Hit(NamedTuple):
 
     @property
     def accepted(self) -> bool:
-        return self.match >= Match.ROUNDED and not self.interpretation.slip
+        return self.at_least(Match.ROUNDED)
+
+    def at_least(self, match: Match) -> bool:
+        return self.match >= match and not self.interpretation.slip
 
     @property
     def rank(self) -> float:
         if self.interpretation.slip:
-            return Match.COARSE + 0.5 if self.match >= Match.ROUNDED else -1
+            return Match.COARSE + 0.5 if self.match >= Match.NEAR else -1
         return self.match
 
 

@@ -11,6 +11,7 @@ from ..answers.forms import Form
 from ..answers.public_checks import problems
 from ..answers.values import Value
 from ..key.graph import DATA, Evaluator, Known, Node
+from ..key.kinds.base import public_forms
 from ..key.load import Key
 from ..key.precision import Precision
 from .review import ReviewKind, ReviewReason
@@ -40,12 +41,7 @@ class Scheme:
 
     @cached_property
     def forms(self) -> dict[str, Form]:
-        answers, evaluator = self.key.answers, Evaluator(self.data)
-        return {
-            name: node.signature.form(node) if node.signature else node.kind.form_on(answers, evaluator)
-            for name, node in answers.items()
-            if node.kind
-        }
+        return public_forms(self.key.answers, self.evaluator(), self.seed)
 
     def evaluator(self) -> Evaluator:
         """One for each submission."""
@@ -119,6 +115,8 @@ class Mark:
     """The student's table in the rows of `expected`."""
     picture: str = ""
     """A figure that a person has to mark, as a PNG file in base 64."""
+    hint: str = ""
+    """What went wrong, in words that fit every student with the same fault. For the class report."""
 
-    def under_review(self, text: str) -> "Mark":
-        return replace(self, review=ReviewReason(ReviewKind.ANSWER, text, self.name))
+    def under_review(self, text: str, place: str = "") -> "Mark":
+        return replace(self, review=ReviewReason(ReviewKind.ANSWER, text, self.name, place))

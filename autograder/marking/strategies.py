@@ -1,37 +1,49 @@
 """The ways to explain a student's value, from the most favourable on. The first that finds something decides."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import chain, combinations, product
-from typing import Any
+from itertools import product
 
+from ..answers.capture import capture
+from ..answers.scalars import as_number
 from ..key.copying import copied_inputs
 from ..key.graph import Change
-from ..key.precision import ILL_CONDITIONED, Match
+from ..key.precision import ILL_CONDITIONED, Match, Precision, last_place
 from . import wording
+from .findings import Finding, Mix
 from .match import Hit
-from .records import Mark, Outcome
-from .search import Finding, Search, joined
+from .own_fits import Verdict
+from .records import Outcome
+from .search import Search
 
 
-def correct(search: Search) -> Finding | None:
-    right = tuple(one for one in search.carried if one.right)
-    for group in dict.fromkeys([(), *combinations(right, 1), right]):
-        if (hit := search.compare(joined(group), strict=not group)) and hit.accepted:
-            mark = _matched(search, Outcome.CORRECT, 1, wording.CORRECT, hit)
-            return search.finding(mark, hit, 1, right=hit.match is Match.EXACT)
+def right(search: Search) -> Finding | None:
+    """The key's value, or one that follows from the student's earlier answers for all its points."""
+    return _given_earlier(search, lambda mix: mix.credit == 1, Match.ROUNDED)
+
+
+def right_on_own_fit(search: Search) -> Finding | None:
+    """The value of a fit that the student made, which is as good as the task's or has been charged for."""
+    for own in search.own_fits():
+        if (
+            search.charged.keys() >= set(own.slips)
+            and (hit := search.compare(own.changes))
+            and hit.at_least(Match.NEAR)
+        ):
+            mix = Mix(own.changes, tuple(search.charged[slip] for slip in own.slips))
+            return _accepted(search, mix, hit)
     return None
 
 
-def follows_through(search: Search) -> Finding | None:
-    groups = chain(combinations(search.carried, 1), combinations(search.carried, 2), [tuple(search.carried)])
-    slips = (group for group in dict.fromkeys(groups) if not all(one.right for one in group))
-    for group in sorted(slips, key=lambda group: -min(one.credit for one in group)):
-        if (hit := search.compare(joined(group))) and hit.accepted:
-            credit = min(one.credit for one in group)
-            message = wording.follows_from((one.source for one in group if not one.right), credit)
-            return search.finding(_matched(search, Outcome.FOLLOW_THROUGH, credit, message, hit), hit, credit)
-    return None
+def nearly_right(search: Search) -> Finding | None:
+    """Nearer than a rounding that is accepted. But a declared mistake may give this very value."""
+    near = _given_earlier(search, lambda mix: mix.credit == 1, Match.NEAR)
+    return near and (exact_mistake(search) or rounded_mistake(search) or near)
+
+
+def follows_from_a_wrong_answer(search: Search) -> Finding | None:
+    return _given_earlier(search, lambda mix: mix.credit < 1, Match.NEAR)
 
 
 def exact_mistake(search: Search) -> Finding | None:
@@ -42,7 +54,7 @@ def from_copied_numbers(search: Search) -> Finding | None:
     """An earlier answer may have been assigned exactly, and then typed in as the screen showed it."""
     if not search.kind.rounds or search.node.signature:
         return None
-    sound = joined(one for one in search.carried if one.credit == 1)
+    sound = Mix.of([one for one in search.carried if one.credit == 1]).changes
     for earlier, copies in product(dict.fromkeys([(), sound]), copied_inputs(search.node)):
         if (hit := search.compare((*earlier, *copies), replace(search.precision, diagnosing=True))) and hit.accepted:
             message = wording.follows_from((copy.node.name for copy in copies), rounded=True)
@@ -51,12 +63,27 @@ def from_copied_numbers(search: Search) -> Finding | None:
     return None
 
 
+def mistake_in_own_fit(search: Search) -> Finding | None:
+    for own in search.own_fits() if search.kind.diagnostic else ():
+        new = [slip for slip in own.slips if slip not in search.charged]
+        if new and (hit := search.compare(own.changes, search.diagnosing)) and _is_evidence(search, hit):
+            worst = max(new, key=lambda slip: slip.verdict)
+            mark = search.mark(Outcome.MISTAKE, 0, " ".join(slip.hint for slip in new), worst.name)
+            if worst.verdict is Verdict.CHARGED_ONCE:
+                return replace(search.finding(mark, hit, 1), slips=tuple(new))
+            if worst.verdict is Verdict.UNTRACED:
+                mark = mark.under_review(wording.UNTRACED, own.place)
+            return Finding(mark, search.read)
+    return None
+
+
 def badly_presented(search: Search) -> Finding | None:
     """The right value, but rounded too far, without labels or with its axes swapped."""
-    if (hit := search.compare()) and hit.interpretation.slip and hit.match >= Match.ROUNDED:
-        return _diagnosed(search, *hit.interpretation.slip, hit)
+    if (hit := search.compare()) and hit.interpretation.slip and hit.match >= Match.NEAR:
+        return _diagnosed(search, *hit.interpretation.slip, hit, search.diagnosing)
     if hit and hit.match is Match.COARSE:
-        return _diagnosed(search, "rounded_too_far", wording.rounded_too_far(search.precision.digits), hit)
+        hint = wording.rounded_too_far(search.precision.digits)
+        return _diagnosed(search, "rounded_too_far", hint, hit, search.precision)
     return None
 
 
@@ -65,30 +92,37 @@ def rounded_mistake(search: Search) -> Finding | None:
 
 
 def partly_right(search: Search) -> Finding | None:
+    """Some of a figure's layers, or of a choice's options."""
     node, kind = search.node, search.kind
     if not kind.partial:
         return None
-    share, expected = _largest_share(search)
+    share, best = _largest_share(search, search.precision)
+    expected = best and best.expected
     if kind.unclear(search.read, expected, share):
         return Finding(search.mark(Outcome.NEEDS_PERSON, None, wording.UNCLEAR))
     shown = [
         m for m in node.mistakes if (hit := search.compare((m,))) and kind.shows(search.read, expected, hit.expected)
     ]
-    hints = [mistake.rule.words for mistake in shown] or [node.rule.words if node.rule else ""]
+    hints = [mistake.rule.words for mistake in shown] or [search.advice]
     message = "\n".join([f"`{node.name}` {kind.explain(search.read, expected, search.precision)}", *hints]).strip()
     outcome = Outcome.MISTAKE if shown else Outcome.PARTIAL if share else Outcome.WRONG
     return Finding(search.mark(outcome, share, message, shown[0].rule.name if shown else None), search.read)
 
 
 def wrong(search: Search) -> Finding:
+    """A table keeps the share of its rows that is right, if that is most of them."""
     node, kind, hit = search.node, search.kind, search.compare()
     flaw = (kind.form if node.signature else search.scheme.forms[node.name]).flaw(search.read, search.context)
-    if hit is None:
-        flaw = kind.misfit(search.read, search.evaluator, search.decisions)
-    if flaw or hit is None:
-        return Finding(search.mark(Outcome.MALFORMED, 0, f"`{node.name}` {flaw}"), search.read)
-    fault = kind.explain(hit.interpretation.value, hit.expected, search.precision)
-    mark = search.mark(Outcome.WRONG, 0, f"`{node.name}` {fault} {node.rule.words if node.rule else ''}".strip())
+    share, best = _largest_share(search, search.precision)
+    if hit is None or (flaw and not share):
+        fault = flaw or kind.misfit(search.read, search.evaluator, search.decisions)
+        outcome = Outcome.MALFORMED if flaw else Outcome.WRONG
+        return Finding(search.mark(outcome, 0, f"`{node.name}` {fault}"), search.read)
+    nearest = best if best and share else hit
+    fault = kind.explain(nearest.interpretation.value, nearest.expected, search.precision)
+    mark = search.mark(
+        Outcome.PARTIAL if share else Outcome.WRONG, share, f"`{node.name}` {fault} {search.advice}".strip()
+    )
     if kind.rounds and search.condition > ILL_CONDITIONED:
         mark = mark.under_review(wording.BADLY_SCALED)
     elif kind.review:
@@ -97,10 +131,13 @@ def wrong(search: Search) -> Finding:
 
 
 STRATEGIES: list[Callable[[Search], Finding | None]] = [
-    correct,
-    follows_through,
+    right,
+    right_on_own_fit,
+    nearly_right,
+    follows_from_a_wrong_answer,
     exact_mistake,
     from_copied_numbers,
+    mistake_in_own_fit,
     badly_presented,
     rounded_mistake,
     partly_right,
@@ -108,25 +145,35 @@ STRATEGIES: list[Callable[[Search], Finding | None]] = [
 ]
 
 
-def _matched(search: Search, outcome: Outcome, credit: float, message: str, hit: Hit) -> Mark:
-    """A figure that draws all it should can still lack its labels."""
-    if not search.kind.partial or (share := search.kind.share(hit.interpretation.value, hit.expected)) == 1:
-        return search.mark(outcome, credit, message)
-    fault = search.kind.explain(hit.interpretation.value, hit.expected, search.precision)
-    return search.mark(Outcome.PARTIAL, credit * share, f"`{search.node.name}` {fault}")
+def _given_earlier(search: Search, wanted: Callable[[Mix], bool], at_least: Match) -> Finding | None:
+    for mix in filter(wanted, search.mixes()):
+        if (hit := search.compare(mix.changes)) and hit.at_least(at_least):
+            return _accepted(search, mix, hit)
+    return None
+
+
+def _accepted(search: Search, mix: Mix, hit: Hit) -> Finding:
+    mark = search.mark(Outcome.CORRECT, 1, wording.CORRECT)
+    if mix.sources:
+        mark = search.mark(Outcome.FOLLOW_THROUGH, mix.credit, wording.follows_from(mix.sources, mix.credit))
+    value, kind = hit.interpretation.value, search.kind
+    if kind.partial and (share := kind.share(value, hit.expected, search.precision)) < 1:  # a figure can lack labels
+        fault = kind.explain(value, hit.expected, search.precision)
+        message = f"{mark.message if mix.sources else ''} `{search.node.name}` {fault}".strip()
+        mark = search.mark(Outcome.PARTIAL, mix.credit * share, message)
+    return search.finding(mark, hit, mix.credit, right=not mix.sources and hit.match is Match.EXACT)
 
 
 def _declared_mistake(search: Search, at_least: Match) -> Finding | None:
-    precision = replace(search.node.usual_precision, diagnosing=True)
-    for earlier in [(), *(one.changes for one in search.carried if one.credit == 1)]:
+    for earlier in dict.fromkeys([(), *(one.changes for one in search.carried if one.credit == 1)]):
         for mistake in _mistakes(search):
-            strict = not earlier and mistake.node is search.node and at_least is Match.EXACT
-            if (
-                (hit := search.compare((*earlier, mistake), precision, strict))
-                and hit.accepted
-                and hit.match >= at_least
-            ):
-                return _diagnosed(search, mistake.rule.name, wording.hint(search.node, mistake), hit)
+            if search.only_mistakes is not None and mistake.rule.name not in search.only_mistakes:
+                continue
+            strict = not earlier and mistake.node is search.node
+            hit = search.compare((*earlier, mistake), search.diagnosing, strict)
+            if hit and hit.match >= at_least and _is_evidence(search, hit):
+                hint = wording.hint(search.node, mistake)
+                return _diagnosed(search, mistake.rule.name, hint, hit, search.diagnosing)
     return None
 
 
@@ -138,16 +185,29 @@ def _mistakes(search: Search) -> Iterator[Change]:
             yield from parent.mistakes if parent is not search.node else ()
 
 
-def _diagnosed(search: Search, name: str, hint: str, hit: Hit) -> Finding:
-    share = _largest_share(search)[0] if search.kind.partial else 0
-    return search.finding(search.mark(Outcome.MISTAKE, share, hint, name), hit, 1)
+def _is_evidence(search: Search, hit: Hit) -> bool:
+    """A number with one digit, such as 0 or 0.001, is a rounding of too many values to show which was meant."""
+    value = search.read
+    if hit.accepted and isinstance(value, float) and math.isfinite(value) and abs(value) < 9.5 * last_place(value):
+        expected = as_number(capture(hit.expected))
+        return expected is None or math.isclose(value, expected, rel_tol=1e-6)
+    return hit.accepted
 
 
-def _largest_share(search: Search) -> tuple[float, Any]:
-    """The most that the answer earns, as it is or given earlier ones, and against which value of the key."""
-    shares = []
-    for group in dict.fromkeys([(), *combinations(search.carried, 1), tuple(search.carried)]):
-        if hit := search.compare(joined(group)):
-            credit = min((one.credit for one in group), default=1)
-            shares.append((credit * search.kind.share(search.read, hit.expected), hit.expected))
-    return max(shares, key=lambda pair: pair[0])
+def _diagnosed(search: Search, name: str, hint: str, hit: Hit, precision: Precision) -> Finding:
+    share, best = _largest_share(search, precision)
+    message = hint
+    if best and 0 < share < 1:  # say what the rest of the points were lost for
+        value = search.read if search.kind.partial else best.interpretation.value
+        message += f" `{search.node.name}` {search.kind.explain(value, best.expected, precision)}"
+    return search.finding(replace(search.mark(Outcome.MISTAKE, share, message, name), hint=hint), hit, 1)
+
+
+def _largest_share(search: Search, precision: Precision) -> tuple[float, Hit | None]:
+    """The most that the answer earns in part, as it is or given earlier ones, and in which comparison."""
+    shares: list[tuple[float, Hit | None]] = []
+    for mix in search.mixes():
+        if (hit := search.compare(mix.changes)) and (search.kind.partial or not hit.interpretation.slip):
+            value = search.read if search.kind.partial else hit.interpretation.value
+            shares.append((mix.credit * search.kind.share(value, hit.expected, precision), hit))
+    return max(shares, key=lambda pair: pair[0], default=(0, None))

@@ -82,9 +82,9 @@ def later(fit, sizes, data):
 @pytest.mark.parametrize(
     ("truth", "right", "wrong"),
     [
-        (3141.5926535, [3141.5926535 * (1 + 9e-7), 3141.59, 3142, 3140, "3141.6"], [3141.6123, 3141, 3100, 3150]),
-        (2.00041, [2, 2.0004, np.float32(2.0004)], [2.01, 2.001, -2]),
-        (0.00031415, [0.0003, 0.000314], [0, 0.00032, 0.001]),
+        (3141.5926535, [3141.5926535 * (1 + 9e-7), 3141.59, 3142, 3140, "3141.6", 3141.6123, 3141], [3147, 3100, 3150]),
+        (2.00041, [2, 2.0004, np.float32(2.0004), 2.001], [2.01, -2]),
+        (0.00031415, [0.0003, 0.000314, 0.00032], [0, 0.0004, 0.001]),
         (3.1415e-7, [3.14e-7], [0, 3e-7, 3.1e-7]),
         (999.7, [1000, 999.7], [999]),
         (1338, [1338, 1338.0], [1340, 1337]),
@@ -151,6 +151,51 @@ def test_the_share_is_the_instructors_and_passes_down_a_chain(cars, fit):
     rse = math.sqrt(9e8 / 167)
     marks = mark(scheme, formula=FORMULA, rss=9e8, rse=rse, se=fit.bse * rse / math.sqrt(fit.scale))
     assert [marks[name].points for name in ("rss", "rse", "se")] == [0, 0.25, 0.25]
+
+
+def test_a_later_answer_may_mix_a_wrong_answer_with_a_right_one(everything, fit):
+    beta = 1.3 * fit.params
+    marks = mark(everything, formula=FORMULA, beta=beta, se=fit.bse, t=beta / fit.bse)
+    assert [marks[name].points for name in ("beta", "se", "t")] == [0, 1, 0.5]
+
+
+def test_a_rival_model_that_shows_first_in_a_choice_is_charged_once(cars):
+    source = """
+@given
+def fit(data):
+    return ols("price ~ citympg + horsepower", data)
+
+@fit.mistake
+def alone(data):
+    "That leaves out horsepower."
+    return ols("price ~ citympg", data)
+
+@choice(options=["one", "two"])
+def slopes(fit):
+    return ["one", "two"][fit.df_model - 1]
+
+@number()
+def slope(fit):
+    return fit.coef["citympg"]
+"""
+    scheme, slope = scheme_of(source, cars), np.polyfit(cars.citympg, cars.price, 1)[0]
+    assert losses(mark(scheme, slopes="one", slope=slope)) == {"slope": "alone"}
+    assert losses(mark(scheme, slopes="one")) == {"slopes": "wrong"}
+
+
+def test_a_near_value_is_right_unless_a_declared_mistake_gives_it(cars):
+    source = (
+        '@number(printed=None)\ndef x():\n    return 12.41\n@x.mistake\ndef slip():\n    "A hint."\n    return 12.4321'
+    )
+    found = [losses(mark(scheme_of(source, cars), x=value)) for value in (12.4, 12.4456, 12.4321, 12.43)]
+    assert found == [{}, {}, {"x": "slip"}, {"x": "slip"}]
+
+
+def test_a_number_with_one_digit_gets_no_diagnosis_by_chance(everything, cars):
+    assert losses(mark(everything, formula=FORMULA, f=0)) == {"f": "wrong"}
+    source = '@p_value()\ndef p():\n    return 0.3\n@p.mistake\ndef slip():\n    "A hint."\n    return {}'
+    found = [losses(mark(scheme_of(source.format(mistaken), cars), p=0.001)) for mistaken in (0.00123, 0.001)]
+    assert found == [{"p": "wrong"}, {"p": "slip"}]
 
 
 def test_intervals_sets_and_choices_are_followed_through(cars, fit):

@@ -79,10 +79,10 @@ def scheme_of(source, data):
     return Scheme(key, data, (Question("q", "The question", tuple(key.answers)),))
 
 
-def mark(scheme, checks=None, **values):
+def mark(scheme, checks=None, fits=(), **values):
     """The marks of a fake submission, by name."""
     checks = {question: capture_all(then, then) for question, then in (checks or {}).items()}
-    return {mark.name: mark for mark in mark_submission(scheme, capture_all(values, values), checks)}
+    return {mark.name: mark for mark in mark_submission(scheme, capture_all(values, values), checks, fits)}
 
 
 def losses(marks):

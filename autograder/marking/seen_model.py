@@ -1,0 +1,60 @@
+"""Mark on the model that a student fitted, where their formula is missing or cannot be used with the data alone."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from types import EllipsisType
+
+import pandas as pd
+
+from ..answers.forms import Context
+from ..answers.values import Value
+from ..key.graph import DATA, Change, Node
+from . import wording
+from .answer import mark_answer
+from .findings import Finding
+from .own_fits import OwnFits
+from .records import Outcome, Scheme
+from .search import Search
+
+
+@dataclass(frozen=True, eq=False)
+class SeenModel:
+    stated: Value | EllipsisType
+    """What the student gave as their formula."""
+    fitted: str
+    """The formula that they gave their library, if any."""
+    data: pd.DataFrame
+    """With their own columns."""
+    restated: str
+    """A formula of ours for the same model."""
+
+
+def mark_seen_model(scheme: Scheme, fits: OwnFits, node: Node, model: SeenModel) -> Finding:
+    """The formula earns its points if it can be read with the student's columns, or is the one that they fitted."""
+
+    def read(value: Value | EllipsisType) -> Finding:
+        search = Search(scheme, fits, node, value, ())
+        search.context = Context(model.data)
+        return mark_answer(search)
+
+    stated = read(model.stated)
+    usable = next((found for found in (stated, read(model.fitted), read(model.restated)) if found.decision), None)
+    if usable is None:
+        return stated
+    mark = stated.mark
+    if isinstance(model.stated, str) and "".join(model.stated.split()) == "".join(model.fitted.split()) != "":
+        mark = replace(usable.mark, value=model.stated)
+    return replace(usable, mark=mark, decision=(Change.to(DATA, model.data), *usable.decision))
+
+
+def with_doubts(scheme: Scheme, values: Mapping[str, object], findings: list[Finding]) -> list[Finding]:
+    """We may have misread such a model, so a person looks at each loss on it that nothing explains."""
+    seen = {scheme.key.answers[name] for name, value in values.items() if isinstance(value, SeenModel)}
+
+    def checked(finding: Finding) -> Finding:
+        mark, node = finding.mark, scheme.key.answers[finding.mark.name]
+        if mark.outcome in (Outcome.WRONG, Outcome.MALFORMED) and not mark.review and seen & node.lineage.keys():
+            return replace(finding, mark=mark.under_review(wording.on_seen_model(mark.name)))
+        return finding
+
+    return list(map(checked, findings))
