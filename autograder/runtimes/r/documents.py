@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ...errors import SubmissionError
-from ...sandbox.jobs import Cell
+from ...sandbox.jobs import MARKDOWN, Cell
 from .statements import statements
 
 _CHUNK = re.compile(r"(?P<indent>[\t >]*)(?P<fence>```+)\s*\{(?P<engine>\w+)(?P<options>[ ,].*)?\}\s*")
@@ -14,7 +14,10 @@ _PARAMETERS = re.compile(r"\A---\n(?:(?!---).*\n)*?params:.*\n(?:.*\n)*?---$", r
 
 
 def read_script(name: str, content: bytes) -> list[Cell]:
-    text = re.sub(r"\r\n?", "\n", content.decode("utf-8-sig", errors="replace"))
+    from bs4 import UnicodeDammit
+
+    # Before version 4.2, R on Windows saved in the machine's own encoding.
+    text = re.sub(r"\r\n?", "\n", UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup or "")
     if "\0" in text:
         raise SubmissionError(f"{name} is not UTF-8 text. Save it as UTF-8.")
     lines = text.split("\n")
@@ -26,7 +29,7 @@ def read_script(name: str, content: bytes) -> list[Cell]:
     if header := _PARAMETERS.match(text):
         code = f'params <- lapply(knitr::knit_params(r"-----({header[0]})-----"), getElement, "value")'
         cells.insert(0, Cell("the document's header", code, "r"))
-    return [Cell(cell.place, cell.source, "markdown") if cell.language == "python" else cell for cell in cells]
+    return [Cell(cell.place, cell.source, MARKDOWN) if cell.language == "python" else cell for cell in cells]
 
 
 def _document(lines: list[str]) -> Iterator[Cell]:
@@ -41,7 +44,7 @@ def _document(lines: list[str]) -> Iterator[Cell]:
             if opening:
                 yield _chunk(opening, lines[start:number], start)
             else:
-                yield Cell(f"the text at line {start + 1}", "\n".join(lines[start:number]).strip(), "markdown")
+                yield Cell(f"the text at line {start + 1}", "\n".join(lines[start:number]).strip(), MARKDOWN)
             start, opening = number + 1, chunk
 
 
@@ -50,4 +53,4 @@ def _chunk(opening: re.Match[str], lines: list[str], line: int) -> Cell:
     options = [opening["options"] or "", *(text for text in code if text.lstrip().startswith("#|"))]
     engine = opening["engine"].lower()
     runs = engine in ("r", "python") and not any(map(_NOT_RUN.search, options))
-    return Cell(f"the chunk at line {line}", "\n".join(code), engine if runs else "markdown")
+    return Cell(f"the chunk at line {line}", "\n".join(code), engine if runs else MARKDOWN)

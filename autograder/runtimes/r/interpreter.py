@@ -10,7 +10,7 @@ from typing import Any
 
 import msgspec
 
-from ...answers.values import CallOutcome, Calls, Figure, Other, Returned, Stopped, Value
+from ...answers.values import TOO_LARGE, CallOutcome, Calls, Figure, Other, Returned, SeenFit, Stopped, Value
 from ...sandbox.channel import OUT_OF_MEMORY
 from ...sandbox.child import Recorder
 from ...sandbox.jobs import Cell, Job
@@ -29,7 +29,6 @@ _MAYBE_OURS = re.compile(
     r"|Could not resolve|connections are in use|error writing|error in running command"
 )
 """Packages, their versions, files and the sandbox differ from the student's computer, and so may these errors."""
-_TOO_LARGE = Other("a value too large or too deeply nested to be an answer")
 
 
 class Interpreter:
@@ -41,7 +40,6 @@ class Interpreter:
         self.readable: Sequence[Path] = [Path(path).resolve() for path in self.r.call("finish_loading")]
         self.captured: dict[str, Value | None] = {}
         """The answers that are given. None stands for one that has changed since it was last captured."""
-        self.changed: set[str] = set()
 
     def prepare(self, job: Job) -> None:
         """Further packages load once the run is confined: a thread that one started before would stay outside."""
@@ -53,46 +51,49 @@ class Interpreter:
             "bulky": list(job.bulky),
             "data_name": job.data_name,
             "seed": job.seed % 2**31,
-            "fits": False,
+            "fits": job.fits,
             "forbidden": forbidden_in_r([path for call in job.calls for path in call.forbidden]),
         }
         self.r.call("start", settings)
 
     def run(self, cell: Cell) -> None:
-        self.changed = set()
         for _, statement in statements(cell.source):
             try:
                 events = self.r.call("run", statement)
             except RError as error:
-                events = [*self.r.call("take_events"), ["error", str(error)]]
+                events = [*self.r.call("take_events"), ["error", str(error), [], []]]
             for event in events:
                 self._handle(event, statement)
-
-    def assigned(self, names: Sequence[str]) -> list[str]:
-        return [name for name in names if name in self.changed]
 
     def variables(self) -> list[str]:
         return self.r.call("variables")
 
     def values(self, names: list[str], final: bool) -> dict[str, Value]:
-        return {name: self._value(name, final) for name in names if name in self.captured}
+        answers = self.record.job.names
+        return {name: self._value(name, final) for name in names if name in self.captured or name not in answers}
 
     def _handle(self, event: list[Any], statement: str) -> None:
+        line = statement.partition("\n")[0]
         match event:
             case ["assigned", name]:
                 self.captured[name] = None
-                self.changed.add(name)
+                self.record.assigned([name], statement)
             case ["check", question]:
                 self.record.check(question)
             case ["note", text]:
                 self.record.note(text)
-            case ["error", text] if _OUT_OF_MEMORY.search(text):
+            case ["doubt", text]:
+                self.record.error(line, text, maybe_ours=True)
+            case ["fit", fields]:
+                with suppress(msgspec.ValidationError):
+                    self.record.fit(msgspec.convert(fields | {"place": ""}, SeenFit))
+            case ["error", text, *_] if _OUT_OF_MEMORY.search(text):
                 os._exit(OUT_OF_MEMORY)
-            case ["error", text]:
-                self.record.error(statement.partition("\n")[0], f"Error: {text}", bool(_MAYBE_OURS.search(text)))
+            case ["error", text, sets, lacks]:
+                self.record.error(line, f"Error: {text}", bool(_MAYBE_OURS.search(text)), sets, lacks)
 
     def _value(self, name: str, final: bool) -> Value:
-        job, value = self.record.job, self.captured[name]
+        job, value = self.record.job, self.captured.get(name)
         if any(call.function == name for call in job.calls) and self.r.call("answer_is_function", name):
             if self.r.call("function_changed", name) or value is None:
                 value = Calls(self._outcomes(name, final))
@@ -122,4 +123,4 @@ def _converted(plain: Any, kind: Any) -> Any:
     try:
         return msgspec.convert(plain, kind)
     except msgspec.ValidationError:
-        return _TOO_LARGE if kind is Value else Returned(_TOO_LARGE)
+        return Other(TOO_LARGE) if kind is Value else Returned(Other(TOO_LARGE))

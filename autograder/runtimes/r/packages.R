@@ -52,6 +52,13 @@ attach_again <- function(packages) {
   }
 }
 
+# Before version 1.1, dplyr takes `.by` for a new column, and gives another result with no error.
+warn_of_old_dplyr <- function(code) {
+  if (grepl("[ ,(][.]by *=", code) && isNamespaceLoaded("dplyr") && utils::packageVersion("dplyr") < "1.1") {
+    tell("doubt", "`.by` needs dplyr 1.1 or later, and the grader's is older.")
+  }
+}
+
 # Before the first fork ----
 
 # Packages load much of themselves on first use, so for many runs a made-up submission is run once beforehand.

@@ -28,16 +28,20 @@ take_events <- function() {
 
 # Values are not printed: nobody would see them, and drawing a ggplot takes longer than all the rest.
 run <- function(code) {
-  failed <- function(error) tell("error", error_text(error))
-  unreadable <- function(error) tell("error", sub("^<text>:[0-9:]* (.*?) [0-9]+: .*", "\\1", error_text(error)))
-  for (statement in tryCatch(parse(text = code, keep.source = FALSE), error = unreadable)) {
+  statements <- tryCatch(parse(text = code, keep.source = FALSE), error = function(error) {
+    cause <- sub("^<text>:[0-9:]* (.*?) [0-9]+: .*", "\\1", error_text(error))
+    tell("error", cause, I(regmatches(code, regexpr("^[\\w.]+(?= *(<-|=))", code, perl = TRUE))), list())
+  })
+  for (statement in statements) {
     target <- assignment_target(statement)
     page <- if (any(target %in% session$bulky)) current_page()
-    worked <- tryCatch({ eval(statement, globalenv()); TRUE }, error = function(error) { failed(error); FALSE })
+    error <- tryCatch({ eval(statement, globalenv()); NULL }, error = identity)
+    if (!is.null(error)) tell("error", error_text(error), I(as.character(target)), I(without_value(all.names(statement))))
     follow_answers()
-    if (worked && any(target %in% session$names)) interpret_result(target, statement[[3]], page)
+    if (is.null(error) && any(target %in% session$names)) interpret_result(target, statement[[3]], page)
     follow_drawing()
   }
+  warn_of_old_dplyr(code)
   take_events()
 }
 
@@ -45,6 +49,8 @@ assignment_target <- function(statement) {
   assigns <- is.call(statement) && is.name(statement[[1]]) && as.character(statement[[1]]) %in% c("<-", "=", "<<-")
   if (assigns && is.name(statement[[2]])) as.character(statement[[2]])
 }
+
+without_value <- function(names) Filter(function(name) !is_given(globalenv()[[name]]), unique(names))
 
 current_values <- function() mget(session$names, globalenv(), ifnotfound = list(NULL))
 
@@ -96,7 +102,7 @@ follow_drawing <- function() {
 }
 
 answer_value <- function(name) {
-  answer <- session$answers[[name]]
+  answer <- session$answers[[name]] %or% list(object = globalenv()[[name]])
   answer$value %or% unwatched(capture_answer(answer$object))
 }
 
@@ -130,4 +136,4 @@ picture <- function(name) {
   readBin(file, "raw", file.size(file))
 }
 
-variables <- function() I(ls(globalenv()))
+variables <- function() I(setdiff(ls(globalenv()), without_value(ls(globalenv()))))

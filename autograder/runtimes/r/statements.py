@@ -39,14 +39,14 @@ def statements(code: str) -> Iterator[tuple[int, str]]:
 def _end_of_statement(code: str, start: int) -> int | None:
     """Where the line of the next statement begins. None if brackets, quotes or operands do not fit together."""
     brackets: list[str] = []
-    complete, header, ended = False, False, None
+    begun, complete, header, ended = False, False, False, None
     for token in _TOKEN.finditer(code, start):
         kind, text = token.lastgroup, token[0]
         if kind == "space":
             continue
         if kind == "end":
-            if not brackets and text == "\n" and (complete or ended or token.start() == start):
-                ended = token.end()
+            if not brackets and (complete or not begun):
+                begun, ended = False, token.end() if text == "\n" else ended
             complete = complete and bool(brackets) and brackets[-1] != "{"
             continue
         if ended:
@@ -58,5 +58,6 @@ def _end_of_statement(code: str, start: int) -> int | None:
         opened = brackets.pop() if kind == "close" and brackets else ""
         if kind == "close" and _CLOSING.get(opened) != text:
             return None
-        complete, header = kind == "operand" or (kind == "close" and opened != "header"), kind == "header"
+        begun, header = True, kind == "header"
+        complete = kind == "operand" or (kind == "close" and opened != "header")
     return None if brackets else len(code)

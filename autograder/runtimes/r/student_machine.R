@@ -37,8 +37,10 @@ is_data <- function(path) tolower(gsub(" ?\\([0-9]+\\)|[. ]+$", "", last_part(pa
 
 in_scratch <- function(path) startsWith(normalizePath(path, "/", mustWork = FALSE), session$folder)
 
+# Where that is a guess, a person looks if points are lost.
 data_instead_of <- function(path) {
-  tell("note", sprintf("Your code reads `%s`, which is not here. It was given the assignment's `%s`.", path, session$data_name))
+  text <- "Your code reads `%s`, which is not here. It was given the assignment's `%s`."
+  tell(if (is_data(path)) "note" else "doubt", sprintf(text, path, session$data_name))
   file.path(session$folder, session$data_name)
 }
 
@@ -49,7 +51,8 @@ to_read <- function(path) {
   if (!is.null(session$saved[[path]])) return(session$saved[[path]])
   if (is_data(path)) return(data_instead_of(path))
   beside <- file.path(session$folder, last_part(path))
-  if (utils::file_test("-f", beside)) beside else path
+  if (originals$file.exists(beside) && !dir.exists(beside)) return(beside)
+  if (endsWith(tolower(path), sub(".*[.]", ".", tolower(session$data_name)))) data_instead_of(path) else path
 }
 
 to_write <- function(path) {
@@ -84,7 +87,7 @@ accommodate_paths <- function() {
   })
   replace_all("readr::read_csv readr::read_delim vroom::vroom data.table::fread rio::import", redirecting(to_read))
   replace_all("base::saveRDS readr::write_csv data.table::fwrite", redirecting(to_write, 2))
-  replace_function("base", "file.choose", function(real) function(...) data_instead_of("file.choose()"))
+  replace_function("base", "file.choose", function(real) function(...) file.path(session$folder, session$data_name))
   replace_function("utils", "download.file", function(real) function(url, destfile, ...) {
     if (!is_data(url)) return(real(url, destfile, ...))
     if (!is_data(destfile)) file.copy(data_instead_of(url), to_write(destfile), overwrite = TRUE)

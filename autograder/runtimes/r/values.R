@@ -76,5 +76,6 @@ call_alone <- function(formula) `attributes<-`(formula, NULL)
 
 described <- function(x) {
   if (is.function(x)) return(other("a function that was not called: add `()` with its arguments"))
-  other(if (inherits(x, "lm")) "a fitted model" else paste("an object of class", substr(class(x)[1], 1, 60)))
+  if (!inherits(x, "lm")) return(other(paste("an object of class", substr(class(x)[1], 1, 60))))
+  c(other("a fitted model"), formula = code_text(call_alone(x$terms)))
 }
