@@ -16,6 +16,8 @@ from .attempts import Attempt, is_lost
 MIN_LETTERS = 15
 """Of a written answer. Fewer are a remark such as "to do"."""
 MAX_LITERAL = 500
+MAX_CELLS = 20
+MAX_LINES = 200
 
 _WORD = re.compile(r"\w+")
 _QUOTED = re.compile(r"""\s*(?:print\(\s*)?[rf]?["']""")
@@ -49,7 +51,7 @@ def _stated_value(name: str, text: str) -> Value:
     value = (stated[1] if stated else plain).strip().rstrip(".")
     with suppress(Exception):
         return capture(ast.literal_eval(value))
-    return value
+    return value if stated or len(value.split()) == 1 else None
 
 
 def _letters(text: str) -> int:
@@ -75,7 +77,8 @@ class _Prose:
         if own is not None:  # a heading starts another question
             start = max([start, *(i - 1 for i in headings if i < own)])
             end = min([end, *(i for i in headings if i > own)])
-        numbers = sorted({*range(start + 1, end), *([] if own is None else [own])})
+        near = sorted({*range(start + 1, end), *([] if own is None else [own])}, key=lambda i: abs(i - (own or start)))
+        numbers = sorted(near[:MAX_CELLS])
         found = [(self.cells[i].place, self._own_words(self.cells[i], name, i == own)) for i in numbers]
         return [(place, text) for place, text in found if text]
 
@@ -113,13 +116,13 @@ class _Prose:
                 accident.place == cell.place and (name in accident.costs or accident.cause.startswith("SyntaxError"))
                 for accident in self.attempt.run.accidents
             )
-            code = re.sub(r"(?m)^\s*#.*", "", text)
+            code = re.sub(r"(?m)^[ \t]*#.*", "", text)
             if not (_QUOTED.match(code) or (failed and self.attempt.scheme.is_written(name))):
                 text = "\n".join(re.findall(r"#(.*)", text)) if holds_stub or not code.strip() else ""
-            text = re.sub(r"(?m)^\s*#+", "", text)
-        text = re.sub(rf"(?m)^\s*{name} *(?:=|<-) *r?", "", text)
+            text = re.sub(r"(?m)^[ \t]*#+", "", text)
+        text = re.sub(rf"(?m)^[ \t]*{name} *(?:=|<-) *r?", "", text)
         brief = len(_WORD.findall(text)) <= 2 and not text.startswith("#")  # "c" stands somewhere in any handout
-        lines = [line.strip() for line in text.splitlines() if brief or self._is_own(line)]
+        lines = [line.strip() for line in text.splitlines()[:MAX_LINES] if brief or self._is_own(line)]
         return "\n".join(lines).strip("\"' ")
 
     def _is_own(self, line: str) -> bool:

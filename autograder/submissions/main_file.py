@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
+from ..answers.near_names import near_name
 from ..bundle.format import Bundle
 from ..bundle.my_data import ARCHIVE
 from ..bundle.variants import ID, MODULE
@@ -45,7 +46,8 @@ def choose_work(entry: Entry, bundle: Bundle) -> Work:
     for path, file in files.items():
         if holds_code(file) and not _is_public_check(path, files):
             try:
-                documents[path] = read_document(path.name, file.read())
+                if (content := file.read()) not in bundle.other_files.values():  # such as a helper of the handout
+                    documents[path] = read_document(path.name, content)
             except SubmissionError as error:
                 failures.append(error)
     programs = {path: code_of(cells) for path, cells in documents.items()}
@@ -124,7 +126,7 @@ def _is_public_check(path: PurePosixPath, files: Mapping[PurePosixPath, Entry]) 
 
 def _other_data(cells: tuple[Cell, ...], bundle: Bundle) -> str | None:
     named = [name for cell in cells for name in re.findall(r"\b\w{1,80}\.(?:rds|csv)\b", cell.source)]
-    return named[0] if named and bundle.data_name not in named else None
+    return named[0] if named and not near_name(bundle.data_name, named) else None
 
 
 def _beside(chosen: PurePosixPath, files: Mapping[PurePosixPath, Entry]) -> dict[str, bytes]:

@@ -170,7 +170,7 @@ def test_a_child_inherits_no_key_no_classmate_no_environment_and_no_connection(h
 @pytest.mark.parametrize("name", FORGERIES)
 def test_a_forged_result_is_a_crash_of_that_cell(hostile, name):
     assert hostile[name]["total"] == "1"
-    assert "Cell 2: It ended Python" in hostile.feedback(name)
+    assert "Code cell 2: It ended Python" in hostile.feedback(name)
 
 
 @pytest.mark.parametrize("name", GREED)

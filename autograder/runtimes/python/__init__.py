@@ -18,8 +18,8 @@ STUB = re.compile(
 
 _VERSION_HABITS = re.compile(
     r"""(?:[=!]=|\bis|\bin|\bis\ not) \ *[\[(]?\ *(?:np\.)?["']?(?:object_?|O)\b | is_object_dtype
-      | (?:\]|\w\.\w+)\.\w+\(.{0,500}inplace
-      | (?:\]|\w\.(?!i?loc)\w+)(?:\.i?(?:loc|at))?\[.{0,500}\]\ *[-+*/]?=(?!=)""",
+      | (?:\]|\w\.\w+)\.\w+\(.{0,200}inplace
+      | (?:\]|\w\.(?!i?loc)\w+)(?:\.i?(?:loc|at))?\[.{0,200}\]\ *[-+*/]?=(?!=)""",
     re.VERBOSE,
 )
 """Asking whether text is stored as `object`, and changing a table through one of its columns."""
