@@ -120,9 +120,9 @@ def _wrap(owner: Any, name: str, watch: Callable[..., None]) -> None:
 
 
 def _variables(frame: FrameType) -> list[Any]:
-    """Those that the frame's code names."""
-    code, known = frame.f_code, {**frame.f_globals, **frame.f_locals}
-    return [known[name] for name in (*code.co_varnames, *code.co_names) if name in known]
+    """The arrays and tables that its code can see, its own first."""
+    values = (*frame.f_locals.values(), *frame.f_globals.values())
+    return list({id(one): one for one in values if isinstance(one, np.ndarray | pd.Series | pd.DataFrame)}.values())
 
 
 def _vectors(variables: Iterable[Any], length: int) -> list[tuple[Any, Any]]:
