@@ -3,12 +3,14 @@
 Neither needs root or namespaces. docs/sandbox.md states what they promise.
 """
 
+import ctypes
 import errno
 import os
 import site
 import sys
 import sysconfig
-from collections.abc import Iterable, Iterator
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -41,6 +43,13 @@ _IGNORED = "chmod fchmod fchmodat utime utimes utimensat"
 # The C library falls back from these to older calls, whose flags a filter can see.
 _ABSENT = "clone3 openat2"
 _CLONE_THREAD = 0x10000
+_PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS, _SECCOMP_MODE_FILTER = 22, 38, 2
+
+
+class _FilterProgram(ctypes.Structure):
+    """The kernel's `sock_fprog`."""
+
+    _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
 
 
 @dataclass(frozen=True)
@@ -144,8 +153,8 @@ def _apply(rules: Any, readable: list[Path], writable: Path) -> None:
     rules.allow_read_write(writable).add_path_rule(writable, access=AccessFs.REFER).apply()
 
 
-def system_call_filter() -> Any:
-    """Built once and loaded by each child."""
+def system_call_filter() -> Callable[[], None]:
+    """Compiles the filter once, which takes milliseconds, and returns what each child calls to load it."""
     import fcntl
     import socket
     import termios
@@ -172,7 +181,19 @@ def system_call_filter() -> Any:
         rules.add_rule(ALLOW, "fcntl", Arg(1, EQ, getattr(fcntl, f"F_{command}")))
     for request in ["TCGETS", "TIOCGWINSZ", "FIONREAD", "FIONBIO", "FIOCLEX", "FIONCLEX"]:
         rules.add_rule(ALLOW, "ioctl", Arg(1, EQ, getattr(termios, request)))
-    return rules
+    with tempfile.TemporaryFile() as file:
+        rules.export_bpf(file)
+        file.seek(0)
+        code = file.read()
+    program, prctl = _FilterProgram(len(code) // 8, code), ctypes.CDLL(None, use_errno=True).prctl
+    prctl.argtypes = [ctypes.c_int, *[ctypes.c_ulong] * 4]
+
+    def load() -> None:
+        address = ctypes.addressof(program)
+        if prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) or prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, address, 0, 0):
+            raise OSError(ctypes.get_errno(), "The seccomp filter could not be loaded")
+
+    return load
 
 
 def become(user: int, processes: int) -> None:

@@ -29,7 +29,7 @@ def serve(settings: dict[str, Any]) -> None:
     root = Path(settings["root"])
     libraries = [*kernel.library_folders(), *interpreter.readable]
     confinement, limits = kernel.Confinement(**settings["confinement"]), Limits(**settings["limits"])
-    system_calls = kernel.system_call_filter() if confinement.calls else None
+    restrict_calls = kernel.system_call_filter() if confinement.calls else None
 
     def confine(scratch: Path) -> None:
         kernel.limit_resources(psutil.Process().memory_info().vms + limits.memory, limits.file_size)
@@ -37,8 +37,8 @@ def serve(settings: dict[str, Any]) -> None:
             kernel.restrict_files(libraries, scratch)
         if confinement.user:
             kernel.become(confinement.user, 2 * limits.threads)
-        if system_calls:
-            system_calls.load()
+        if restrict_calls:
+            restrict_calls()
 
     def serve_slot(descriptor: int) -> None:
         os.setpgid(0, 0)
