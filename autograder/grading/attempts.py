@@ -35,7 +35,7 @@ class Attempt:
         """As if the student had given the `counted` answers."""
         checks = {question: {**values, **counted} for question, values in self.run.checks.items()}
         final = {**self.run.final, **counted}
-        return mark_submission(self.scheme, final, checks, language=self.job.runtime)
+        return mark_submission(self.scheme, final, checks, fits=fits, language=self.job.runtime)
 
     @cached_property
     def cells(self) -> dict[str, Cell]:

@@ -11,6 +11,7 @@ from ..bundle.variants import guess_id, ids_used, watching_ids
 from ..errors import SandboxError, SubmissionError
 from ..marking.records import Mark, Scheme
 from ..marking.review import ReviewKind, ReviewReason
+from ..marking.submission import needs_fits
 from ..sandbox.jobs import Job, Run, language_of
 from ..submissions.main_file import Work, choose_work
 from ..submissions.people import Submission
@@ -101,7 +102,7 @@ def _graded(blank: Grade, first: Attempt, bundle: Bundle, run_job: RunJob, count
 def _closer_look(attempt: Attempt, marks: Sequence[Mark], run_job: RunJob) -> tuple[Run, list[ReviewReason]]:
     """Fits and pictures take a second run, so that a right submission pays for neither. Also what went wrong in it."""
     pictures = tuple(dict.fromkeys(mark.name for mark in marks if _wants_picture(mark)))
-    fits = False
+    fits = needs_fits(attempt.scheme, marks)
     if not (pictures or fits):
         return Run(), []
     stopped = {accident.place for accident in attempt.run.accidents if accident.stopped}

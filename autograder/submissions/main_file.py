@@ -11,7 +11,6 @@ from ..bundle.format import Bundle
 from ..bundle.my_data import ARCHIVE
 from ..bundle.variants import ID, MODULE
 from ..errors import SubmissionError
-from ..runtimes.python import STUB as STUB
 from ..runtimes.reading import MERGE_CONFLICT, is_code, read_document
 from ..sandbox.jobs import Cell, code_of, language_of
 from ..sandbox.runtime import runtime_named

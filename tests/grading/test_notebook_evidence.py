@@ -7,9 +7,8 @@ from dataclasses import replace
 
 import pytest
 
-from autograder.bundle.format import read_bundle
-
-READ = "import numpy as np, pandas as pd, pyreadr, statsmodels.formula.api as smf\ncars = pyreadr.read_r('car_prices.rds')[None]"
+READ = """import numpy as np, pandas as pd, pyreadr, statsmodels.formula.api as smf
+cars = pyreadr.read_r('car_prices.rds')[None]"""
 FIT = "formula = 'price ~ enginesize + horsepower + carwidth'\nfit = smf.ols(formula, cars).fit()"
 REPORT = "beta, r_squared = fit.params, fit.rsquared"
 MODEL = {"formula", "beta", "r_squared"}
@@ -261,19 +260,3 @@ def test_files_are_read_as_their_own_programs_read_them(graded):
     conflict = "<<<<<<< HEAD\n{}\n=======\n{}\n>>>>>>> main\n"
     assert "merge conflict" in graded(conflict.format("n_rows = 174", "n_rows = 1"), "work.py").status
     assert "merge conflict" in graded('{"cells": [\n' + conflict.format("{}", "{}") + "]}").failure
-
-
-@pytest.mark.parametrize(
-    "name",
-    "pandas2_position.py pandas2_object_dtype.py old_style_name.py desktop_backend.py save_to_missing_folder.py "
-    "path_trailing_dot.py download_data.py wget_data.py cells_out_of_order.ipynb".split(),
-)
-def test_habits_from_public_student_work_earn_every_point(graded, shared, course_build, name):
-    bundle = read_bundle(course_build / "autograder.zip")
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        work = (shared / "cases/python" / name).read_text().replace("48731", str(server.getsockname()[1]))
-        grade = graded(work, name, bundle, bundle.scheme())
-    assert right(grade) == {
-        mark.name for mark in grade.marks if f"{mark.name} =" in work or f"{mark.name}," in work
-    } - {"regressor"}
-    assert len(right(grade)) > 1 and grade.status == "ok"

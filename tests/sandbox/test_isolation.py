@@ -9,6 +9,7 @@ import socket
 import subprocess
 import sys
 from contextlib import ExitStack
+from textwrap import indent
 
 import psutil
 import pytest
@@ -69,8 +70,9 @@ def probe(build, course, options, prefix):
         stack.callback(victim.kill)
         places = {"bundle": build / "autograder.zip", "root": ROOT, "course": course, "results": course / "results"}
         places |= {"tcp": tcp.getsockname()[1], "udp": udp.getsockname()[1], "victim": victim.pid}
-        cells = {
-            name: f"import os, signal, socket\n{code.format(**places)}\nn_rows = 174" for name, code in PROBES.items()
+        cells = {  # as one statement, which an error ends
+            name: "if True:\n" + indent(f"import os, signal, socket\n{code.format(**places)}\nn_rows = 174", " ")
+            for name, code in PROBES.items()
         }
         write_files(course / "class", {f"{name}.ipynb": notebook(cell, "n_cols = 22") for name, cell in cells.items()})
         if prefix:
