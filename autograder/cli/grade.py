@@ -1,87 +1,107 @@
 """The commands that grade a class."""
 
+import re
 import time
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from .messages import errors_as_messages, progress_bar
 
 if TYPE_CHECKING:
-    from ..doors.batch import Summary
+    from ..doors.batch_output import Summary
 
 commands = typer.Typer()
 
 LISTED = 15
+KEPT = "the last one"
+
+
+def _setting(text: str, **more: Any) -> Any:
+    return typer.Option(help=text, rich_help_panel="Settings, which the class keeps", show_default=False, **more)
 
 
 @commands.command()
 def grade(
-    bundle: Annotated[Path, typer.Argument(help="The autograder.zip that `build` wrote.", readable=False)],
+    out: Annotated[Path, typer.Option(help="The results folder. It keeps the class, its settings and your marks.")],
+    bundle: Annotated[
+        Path | None, typer.Argument(help="The autograder.zip that `build` wrote.", readable=False, show_default=KEPT)
+    ] = None,
     submissions: Annotated[
-        list[Path],
-        typer.Argument(help="A platform's download, or notebooks, scripts, folders or zips.", readable=False),
-    ],
-    out: Annotated[Path, typer.Option(help="The folder for the grades, the feedback and your marks.")],
-    gradebook: Annotated[
-        Path | None, typer.Option(help="A gradebook as the platform exports it. A copy is filled in.")
+        list[Path] | None,
+        typer.Argument(help="A platform's download, or notebooks, scripts, folders or zips, to add.", readable=False),
     ] = None,
-    column: Annotated[str | None, typer.Option(help="The gradebook's column, if it has several.")] = None,
+    gradebook: Annotated[Path | None, _setting("A gradebook as the platform exports it. A copy is filled in.")] = None,
+    column: Annotated[str | None, _setting("The gradebook's column, if none is named for the assignment.")] = None,
     roster: Annotated[
-        Path | None, typer.Option(help="A sheet with the columns student, and group or extension.")
+        Path | None, _setting("A sheet with the column student, and any of group, extension, days late and id.")
     ] = None,
-    due: Annotated[str | None, typer.Option(help='The deadline, such as "2025-05-18 23:59".')] = None,
+    due: Annotated[str | None, _setting('The deadline, such as "2025-05-18 23:59".')] = None,
     late_penalty: Annotated[
-        float, typer.Option(min=0, max=100, help="Percent of the maximum, for each day or part of a day late.")
-    ] = 0,
-    show_expected: Annotated[
-        bool, typer.Option("--show-expected", help="Show students the right value where theirs is wrong.")
+        float | None, _setting("Percent of the maximum, for each day or part of a day late.", min=0, max=100)
+    ] = None,
+    show_expected: Annotated[bool | None, _setting("Show students the right value where theirs is wrong.")] = None,
+    cell_timeout: Annotated[
+        float | None,
+        _setting("Seconds for a cell, at first 30. A submission has four times that, and at least 120.", min=0.1),
+    ] = None,
+    unset: Annotated[
+        list[str] | None, _setting("Drop a setting, as in --unset late-penalty.", metavar="SETTING")
+    ] = None,
+    days_late: Annotated[
+        list[str] | None,
+        typer.Option(help="How late a student was. Without DAYS, it withdraws them.", metavar="STUDENT=DAYS"),
+    ] = None,
+    remove: Annotated[
+        list[str] | None, typer.Option(help="Take a student out of the class.", metavar="STUDENT")
+    ] = None,
+    same_assignment: Annotated[
+        bool, typer.Option("--same-assignment", help="The bundle is this class's assignment, though it was renamed.")
     ] = False,
     jobs: Annotated[int | None, typer.Option(min=1, help="Submissions at once.", show_default="all cores")] = None,
-    cell_timeout: Annotated[
-        float, typer.Option(min=0.1, help="Seconds for a cell. A submission has four times that, and at least 120.")
-    ] = 30,
     sandbox: Annotated[bool, typer.Option(help="Without it, submissions can read and change whatever you can.")] = True,
 ) -> None:
-    """Run and mark a class's submissions. Run it again to take in your own marks, new work or a new key."""
+    """Run and mark submissions, and add them to the class in --out. Run it again for new work, marks or a new key."""
     started = time.perf_counter()
+    from ..results.settings import stored_settings
+    from ..results.store import Store
     from ..sandbox.confinement import Confinement, required
     from ..sandbox.jobs import Limits
     from ..sandbox.runner import Runner, cores
 
-    if column and not gradebook:
-        raise typer.BadParameter("it goes with --gradebook.", param_hint="--column")
-    limits = Limits(cell_timeout, max(Limits.submission_seconds, 4 * cell_timeout))
-    hidden = [bundle.parent, out, *submissions, *filter(None, [gradebook, roster])]
-    many = len(submissions) > 2 or any(path.suffix not in (".ipynb", ".py") for path in submissions)
-    with (
-        errors_as_messages("Finished runs are stored: the same command goes on from there."),
-        Runner(jobs or cores(), limits, required() if sandbox else Confinement(), hidden, many) as runner,
-    ):
-        if not (out / "runs").exists():
-            runner.launcher()  # it warms up while the rest is imported
-        from ..doors.batch import grade_class
-        from ..lms.lateness import read_policy
+    paths, days = submissions or [], dict(map(_student_and_days, days_late or []))
+    given = {"gradebook": gradebook, "column": column, "roster": roster, "due": due, "late_penalty": late_penalty}
+    given |= {"show_expected": show_expected, "cell_timeout": cell_timeout}
+    with errors_as_messages("Finished runs are stored: the same command goes on from there."):
+        store = Store(out)
+        seconds = float(stored_settings(store).changed(given, unset or ()).cell_timeout)
+        limits = Limits(seconds, max(Limits.submission_seconds, 4 * seconds))
+        earlier = store.get("private", list[str], []) if store.is_ready() else []
+        hidden = [out, *paths, *filter(None, [bundle and bundle.parent, gradebook, roster]), *map(Path, earlier)]
+        many = len(paths) not in (1, 2) or any(path.is_dir() or path.suffix == ".zip" for path in paths)
+        with Runner(jobs or cores(), limits, required() if sandbox else Confinement(), hidden, many) as runner:
+            if not (out / "runs").exists():
+                runner.launcher()  # it warms up while the rest is imported
+            from ..doors.batch import Request, grade_class
 
-        with progress_bar("Grading") as progress:
-            summary = grade_class(
-                bundle,
-                submissions,
-                out,
-                runner,
-                gradebook=gradebook,
-                column=column,
-                roster=roster,
-                policy=read_policy(due, late_penalty),
-                show_expected=show_expected,
-                progress=progress,
-            )
+            request = Request(bundle, paths, given, unset or (), remove or (), days, same_assignment)
+            summary = grade_class(request, out, runner, lambda: progress_bar("Grading"))
     _print_summary(summary, out, time.perf_counter() - started)
 
 
+def _student_and_days(text: str) -> tuple[str, int | None]:
+    student, _, days = text.rpartition("=")
+    if not (student and re.fullmatch(r"\s*[0-9]{0,3}\s*", days)):
+        raise typer.BadParameter(
+            f'"{text}" is not a student and whole days, as in student07=3.', param_hint="--days-late"
+        )
+    return student.strip(), int(days) if days.strip() else None
+
+
 def _print_summary(summary: "Summary", out: Path, seconds: float) -> None:
+    from ..doors.batch_output import UPLOAD
     from ..report.analysis import mistakes
 
     graded, filled = summary.graded, summary.filled
@@ -90,6 +110,9 @@ def _print_summary(summary: "Summary", out: Path, seconds: float) -> None:
     source = f" from {platforms}" if platforms else ""
     stored = f", {summary.reused} from stored runs" if summary.reused else ""
     _say(f"Graded {count} submission{'s' * (count != 1)}{source} in {seconds:.1f} s{stored}.")
+    _say(f"Settings in force: {summary.settings}")
+    for title, students in summary.arrivals.items():
+        _list(title, students)
     pending = sum(len(result.grade.pending) for result in graded.results)
     if totals := graded.totals:
         waiting = f" so far. Answers that wait for a person: {pending}" if pending else ""
@@ -107,18 +130,18 @@ def _print_summary(summary: "Summary", out: Path, seconds: float) -> None:
         _say(notice, "yellow")
     _say(f"Wrote {out / 'grades.csv'}, {out / 'feedback'} and {out / 'report.html'}")
     if filled:
-        held = f" Not final, so left as they were: {len(filled.held)}." if filled.held else ""
-        _say(f'Grades filled in "{filled.column}" of {filled.path}: {filled.count}.{held}')
+        held = f" Not final, so left out: {len(filled.held)}." if filled.held else ""
+        _say(f'Grades filled in "{filled.column}" of {out / UPLOAD / filled.name}: {filled.count}.{held}')
         for notice in filled.notices:
             _say(notice, "yellow")
     if summary.packed:
         unfinished = sum(not result.grade.final for result in graded.results)
         _say(f"The feedback is packed in {summary.packed}" + f" (not final: {unfinished})" * bool(unfinished))
-    if summary.new_sheet and summary.new_sheet[1]:
-        older = " Earlier sheets have unmarked rows too." * (pending > summary.new_sheet[1])
-        _say("Next: mark the rows of {} ({}), and run this command again.".format(*summary.new_sheet) + older)
-    elif not all(result.grade.final for result in graded.results):
-        _say(f"Next: finish the sheets in {out / 'marks'}, and run this command again.")
+    if not all(result.grade.final for result in graded.results):
+        sheet, rows = summary.new_sheet or (None, 0)
+        sheets = f"{sheet} ({rows} rows)" if rows else f"the sheets in {out / 'marks'}"
+        _say(f"Next: autograder mark {out}")
+        _say(f"Or fill in {sheets}, and run: autograder grade --out {out}")
 
 
 def _list(title: str, entries: Iterable[object], colour: str | None = None) -> None:

@@ -2,13 +2,30 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
 
+from ..answers.values import Value
 from ..marking.records import Mark, Outcome
 from ..marking.review import ReviewKind, ReviewReason
 from ..sandbox.jobs import Cell, Run
 
 TOTAL = "total"
 """Stands for the whole submission, where an answer's name would."""
+BONUS = "bonus points"
+"""Stands for points that a person adds to the total. No answer's name has a space."""
+
+
+class RubricLine(NamedTuple):
+    points: float
+    text: str
+    earned: bool
+
+
+class Override(NamedTuple):
+    automatic: float | None
+    """The points without the manual mark."""
+    who: str
 
 
 @dataclass(frozen=True)
@@ -28,6 +45,12 @@ class Grade:
     manual_points: Mapping[str, float] = field(default_factory=dict)
     """The points that a person gave. Those for answers are in `marks` too."""
     comments: Mapping[str, str] = field(default_factory=dict)
+    rubrics: Mapping[str, tuple[RubricLine, ...]] = field(default_factory=dict)
+    """For the answers that were marked by their rubric."""
+    overrides: Mapping[str, Override] = field(default_factory=dict)
+    """For each of `manual_points`."""
+    counted: Mapping[str, str] = field(default_factory=dict)
+    """By answer, the source of the remedy that a person accepted."""
     accepted: bool = False
     """Whether a person has looked at the reasons for review, and lets the marks stand."""
     late_share: float = 0
@@ -41,7 +64,12 @@ class Grade:
     @property
     def earned(self) -> float | None:
         """The points so far. A submission that was not marked has none, which is not zero."""
-        return self.manual_points.get(TOTAL, None if self.failure else sum(mark.points or 0 for mark in self.marks))
+        earned = self.manual_points.get(TOTAL, None if self.failure else sum(mark.points or 0 for mark in self.marks))
+        return None if earned is None else earned + self.bonus
+
+    @property
+    def bonus(self) -> float:
+        return self.manual_points.get(BONUS, 0)
 
     @property
     def penalty(self) -> float:
@@ -51,19 +79,26 @@ class Grade:
     def total(self) -> float | None:
         return None if self.earned is None else self.earned - self.penalty
 
-    @property
+    @cached_property
     def pending(self) -> list[Mark]:
         return [
             mark for mark in self.marks if mark.points is None and mark.possible and TOTAL not in self.manual_points
         ]
 
     @property
+    def all_reasons(self) -> list[ReviewReason]:
+        return [*(mark.review for mark in self.marks if mark.review), *self.reasons]
+
+    @cached_property
     def open_reasons(self) -> list[ReviewReason]:
         """What a person has still to look at."""
         found = [reason for reason in self.reasons if reason.kind is ReviewKind.MANUAL_MARK]
         if self.earned is None:
             return [ReviewReason(ReviewKind.WORK, self.failure or ""), *found]
         found += [mark.review for mark in (self.pending if self.accepted else self.marks) if mark.review]
+        found += [
+            reason for reason in self.reasons if reason.kind is ReviewKind.HAND_IN
+        ]  # each is accepted by its text
         if not self.accepted:
             ours = [accident for accident in (self.run.accidents if self.run else ()) if accident.maybe_ours][:3]
             found += [
@@ -85,7 +120,7 @@ class Grade:
 
     @property
     def told_to_student(self) -> list[str]:
-        return [reason.text for reason in self.reasons if reason.kind is ReviewKind.WORK]
+        return [reason.text for reason in self.reasons if reason.kind is ReviewKind.WORK or reason.for_student]
 
     @property
     def disputed(self) -> dict[str | None, str]:
@@ -95,8 +130,9 @@ class Grade:
     @property
     def notes(self) -> dict[str, str]:
         """By answer, what a person who marks it should know."""
-        notes = {mark.name: self.disputed.get(mark.name) or (mark.review and mark.review.text) for mark in self.marks}
-        return {name: note for name, note in notes.items() if note}
+        about = [reason for reason in self.reasons if reason.answer and reason.answer != TOTAL]
+        reviews = {mark.name: mark.review.text for mark in self.marks if mark.review}
+        return reviews | {reason.answer: reason.text for reason in about if reason.answer}
 
     @property
     def review_label(self) -> str:
@@ -114,7 +150,15 @@ class Grade:
     def with_reasons(self, kind: ReviewKind, texts: Iterable[str]) -> "Grade":
         return replace(self, reasons=(*self.reasons, *(ReviewReason(kind, text) for text in texts if text)))
 
-    def without_values(self) -> "Grade":
-        """Small enough to keep for a whole class."""
-        marks = tuple(replace(mark, value=None, expected=None, aligned=None, picture="") for mark in self.marks)
+    def in_brief(self) -> "Grade":
+        """Small enough to keep for a whole class: without cells, tables, functions and figures."""
+        marks = tuple(
+            replace(mark, value=_if_small(mark.value), expected=_if_small(mark.expected), aligned=None, picture="")
+            for mark in self.marks
+        )
         return replace(self, marks=marks, cells=(), run=self.run and Run(accidents=self.run.accidents))
+
+
+def _if_small(value: Value) -> Value:
+    scalars = value if isinstance(value, list) and len(value) <= 10 else [value]
+    return value if all(isinstance(scalar, int | float | str) for scalar in scalars) else None

@@ -4,18 +4,26 @@ import csv
 import io
 import re
 from collections.abc import Sequence
-from itertools import count
-from pathlib import Path
 
 from ..answers.as_text import points
-from ..files import digest, write_atomically
+from ..grading.grade import BONUS
 from ..results.graded_class import Graded
 
 
-def sheet_rows(graded: Graded) -> list[dict[str, str]]:
-    """The columns after `status` are there only for a platform's download. No answer's name has a space."""
+def grades_csv(graded: Graded, carried: Sequence[dict[str, str]] = ()) -> bytes:
+    """`carried` are rows that an earlier release wrote."""
+    rows, buffer = [*_rows(graded), *carried], io.StringIO()
+    writer = csv.DictWriter(buffer, list({column: None for row in rows for column in row}), lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(rows)
+    return buffer.getvalue().encode(errors="replace")
+
+
+def _rows(graded: Graded) -> list[dict[str, str]]:
+    """The columns after `status` are there only for a platform's download, or a bonus. No answer's name has a space."""
     scored = [name for name in graded.scheme.names if graded.scheme.points(name)]
-    downloaded = any(result.submission.platform for result in graded.results)
+    downloaded = any(result.submission.platform or result.lateness.days for result in graded.results)
+    with_bonus = any(result.grade.bonus for result in graded.results)
     rows = []
     for result in graded.results:
         grade, submission, earned = result.grade, result.submission, result.grade.points
@@ -34,7 +42,8 @@ def sheet_rows(graded: Graded) -> list[dict[str, str]]:
                 "late penalty": points(grade.penalty or None),
                 "handed in with": _one_line(" & ".join(other.name for other in submission.people if other != person)),
             }
-            rows.append(row | from_platform if downloaded else row)
+            bonus = {BONUS: points(grade.bonus or None)} if with_bonus else {}
+            rows.append(row | (from_platform if downloaded else {}) | bonus)
     return rows
 
 
@@ -44,23 +53,5 @@ def as_text(text: str) -> str:
 
 
 def _one_line(text: str) -> str:
-    return as_text(" ".join(text.split()))
-
-
-def write_sheet(path: Path, rows: Sequence[dict[str, str]]) -> Path | None:
-    """If someone has typed into the last sheet, it is kept under a new name, which is returned."""
-    buffer = io.StringIO()
-    writer = csv.DictWriter(buffer, list(rows[0]), lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(rows)
-    content = buffer.getvalue().encode(errors="replace")
-
-    record, kept = path.with_name(".written"), None
-    ours = record.read_text().split() if record.exists() else []
-    if path.exists() and digest(path.read_bytes()) not in ours:
-        names = (path.with_stem(f"{path.stem}-edited-{number}") for number in count(1))
-        kept = path.rename(next(name for name in names if not name.exists()))
-    if digest(content) not in ours:
-        write_atomically(record, "\n".join([*ours, digest(content)]).encode())
-    write_atomically(path, content)
-    return kept
+    """Without control characters, which could steer the terminal that shows the file."""
+    return as_text(" ".join(re.sub("[\\x00-\\x1f\\x7f-\\x9f\u202a-\u202e\u2066-\u2069]", " ", text).split()))

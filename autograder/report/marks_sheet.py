@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from ..files import replacing
+from ..files import digest, replacing
 from ..grading.grade import TOTAL, Grade
 from ..results.graded_class import Graded, Result
 from ..results.manual_marks.sheet_rows import ACCEPT, Code
@@ -37,6 +37,7 @@ def write_marks_sheet(graded: Graded, folder: MarksFolder) -> tuple[Path, int] |
         for result in graded.results
         for offer in (*result.offers, *_whole(result.grade))
         if _code(result, offer.answer) not in folder.offered[result.submission.key]
+        or _new_doubts(result, offer, folder)
     ]
     if folder.sheets and not offers:
         return None
@@ -51,15 +52,32 @@ def _code(result: Result, answer: str) -> Code:
     return Code.of(result.submission.key, answer, result.fingerprints[answer])
 
 
+def _new_doubts(result: Result, offer: Offer, folder: MarksFolder) -> bool:
+    """True once for doubts that arose after the total's row was filled in."""
+    asked = digest(result.submission.key + offer.text)[:16]
+    if offer.answer != TOTAL or not result.grade.accepted or asked in folder.index.asked:
+        return False
+    folder.index.asked.append(asked)
+    return True
+
+
 def _whole(grade: Grade) -> list[Offer]:
     """A row for the total, if marking single answers would not settle every reason."""
-    return [Offer(TOTAL, " ".join(grade.reason_texts))] if {*grade.reason_texts} - {*grade.notes.values()} else []
+    return (
+        [Offer(TOTAL, " ".join(grade.reason_texts))]
+        if {*grade.reason_texts} - {text for name, text in grade.notes.items() if name in grade.points}
+        else []
+    )
 
 
 def _row(graded: Graded, result: Result, offer: Offer) -> dict[str, Any]:
     if offer.answer == TOTAL:
-        possible, rubric = graded.possible, "Type a total, before any late penalty"
-        rubric += "." if result.grade.total is None else f", or {ACCEPT} to let the marks stand."
+        possible, rubric = graded.possible, "Type a total, before any late penalty."
+        if result.grade.marks:
+            rubric = (
+                f"Type {ACCEPT} to let the marks stand, or add a row for each answer that should change. "
+                "A number here replaces the marks of all answers, the written ones too."
+            )
     else:
         node = graded.scheme.key.answers[offer.answer]
         possible, rubric = node.points, re.sub(r" (?=[\d.]+ points?:)", "\n", node.rule.words if node.rule else "")
@@ -115,6 +133,8 @@ def _write(path: Path, rows: list[dict[str, Any]]) -> None:
         if isinstance(value, str) and column != "page":  # XML has no place for most control characters
             value = as_text(re.sub("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]", "", value))
         made = WriteOnlyCell(tab, "open" if column == "page" else value)
+        if made.data_type == "e":  # openpyxl takes "#N/A" for an error
+            made.data_type = "s"
         made.style = column if column in looks else "plain"
         if column == "page":
             made.hyperlink = value

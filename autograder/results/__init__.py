@@ -1,1 +1,1 @@
-"""A class's results folder: its stored runs, its grades and the manual marks."""
+"""A class's results folder: its store, its stored runs, its grades and the manual marks."""

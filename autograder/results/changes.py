@@ -1,17 +1,38 @@
-"""Remember each command's grades, so that the next can say whose changed."""
+"""What the last command published for each student, so that the next can say whose grade changed."""
 
-import json
-from contextlib import suppress
+from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
+
+from msgspec import Struct
 
 from ..answers.as_text import points
-from ..files import write_atomically
-from .graded_class import Graded, Result
-from .manual_marks.sheets_folder import Earlier
+from ..grading.grade import BONUS
+from ..marking.review import ReviewKind
+from .result import Result
+from .store import Store
 
-FORMAT = 1
+
+class Published(Struct):
+    student: str
+    pages: list[str]
+    total: float | None
+    penalty: float
+    points: dict[str, float | None]
+    fingerprints: dict[str, str]
+    doubts: list[str] | None = None
+    """About the hand-in, and still open. Release 0.2.0 did not keep them."""
+
+    @classmethod
+    def of(cls, result: Result) -> "Published":
+        grade = result.grade
+        earned = grade.points | ({BONUS: grade.bonus} if grade.bonus else {})
+        doubts = [reason.text for reason in grade.reasons if reason.kind is ReviewKind.HAND_IN]
+        return cls(result.student, [*result.pages], grade.total, grade.penalty, earned, {**result.fingerprints}, doubts)
+
+
+def last_published(store: Store) -> dict[str, Published]:
+    """By submission's key. Students who have been removed are remembered too."""
+    return store.get("published", dict[str, Published], {})
 
 
 @dataclass(frozen=True)
@@ -20,51 +41,20 @@ class GradeChange:
     text: str
 
 
-class Memory:
-    """Losing it loses no mark, so a file that cannot be read counts as none."""
-
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.last: dict[str, Any] = {}
-        with suppress(FileNotFoundError, ValueError, KeyError, TypeError):
-            stored = json.loads(path.read_bytes())
-            self.last = stored["submissions"] if stored["format"] == FORMAT else {}
-
-    @property
-    def earlier(self) -> Earlier:
-        return {key: (last["student"], last["fingerprints"]) for key, last in self.last.items()}
-
-    def changes(self, graded: Graded) -> list[GradeChange]:
-        changes = []
-        for result in graded.results:
-            if last := self.last.get(result.submission.key):
-                before = last["points"] | {"late penalty": last["penalty"]}
-                now = {**result.grade.points, "late penalty": result.grade.penalty}
-                moved = [
-                    f"{name} {_moved(before.get(name), now.get(name))}"
-                    for name in dict.fromkeys([*now, *before])
-                    if points(before.get(name)) != points(now.get(name))
-                ]
-                if moved or points(last["total"]) != points(result.grade.total):
-                    details = f" ({', '.join(moved[:4] + ['...'] * (len(moved) > 4))})" * bool(moved)
-                    changes.append(GradeChange(result, _moved(last["total"], result.grade.total) + details))
-        return changes
-
-    def outdated_pages(self, graded: Graded) -> set[str]:
-        """Those of students who now go by another name."""
-        before = {page for one in graded.results for page in self.last.get(one.submission.key, {}).get("pages", ())}
-        now = {page.casefold() for result in graded.results for page in result.pages}
-        return {page for page in before if page.casefold() not in now}
-
-    def save(self, graded: Graded) -> None:
-        """Students who are not in this command are remembered too."""
-        now = {
-            result.submission.key: {"student": result.student, "pages": result.pages}
-            | {"fingerprints": result.fingerprints}
-            | {name: getattr(result.grade, name) for name in ("total", "penalty", "points")}
-            for result in graded.results
-        }
-        write_atomically(self.path, json.dumps({"format": FORMAT, "submissions": self.last | now}).encode())
+def changes(results: list[Result], earlier: Mapping[str, Published]) -> list[GradeChange]:
+    found = []
+    for result in results:
+        if (last := earlier.get(result.submission.key)) and last != (new := Published.of(result)):
+            before, now = (one.points | {"late penalty": one.penalty} for one in (last, new))
+            moved = [
+                f"{name} {_moved(before.get(name), now.get(name))}"
+                for name in now | before
+                if points(before.get(name)) != points(now.get(name))
+            ]
+            if moved or points(last.total) != points(new.total):
+                details = f" ({', '.join(moved[:4] + ['...'] * (len(moved) > 4))})" * bool(moved)
+                found.append(GradeChange(result, _moved(last.total, new.total) + details))
+    return found
 
 
 def _moved(before: float | None, now: float | None) -> str:

@@ -10,18 +10,23 @@ from pathlib import Path
 
 import msgspec
 
-from ..errors import SubmissionError
+from ..errors import SandboxError, SubmissionError
 from ..files import digest, write_atomically
 from ..sandbox.jobs import Job, Run
 from ..sandbox.runner import Runner
 
+FOLDER = "runs"
+
+
+def conditions_of(runner: Runner) -> str:
+    """Installing the package that a submission lacked, upgrading this one or raising a limit has to run it again."""
+    packages = sorted(name for name in os.listdir(sysconfig.get_path("purelib")) if name.endswith("-info"))
+    return digest(repr([packages, runner.limits, runner.confinement]))[:32]
+
 
 class RunCache:
-    def __init__(self, folder: Path, runner: Runner) -> None:
-        self.folder, self.runner = folder, runner
-        # Installing the package that a submission lacked, upgrading this one or raising a limit has to run it again.
-        packages = sorted(name for name in os.listdir(sysconfig.get_path("purelib")) if name.endswith("-info"))
-        self.conditions = [packages, runner.limits, runner.confinement]
+    def __init__(self, folder: Path, conditions: str) -> None:
+        self.folder, self.conditions = folder, conditions
 
     def find(self, job: Job) -> Run | None:
         """Raises the `SubmissionError` that the run ended in, since finding that out again could take minutes."""
@@ -33,9 +38,15 @@ class RunCache:
             raise SubmissionError(outcome)
         return outcome
 
-    def add(self, job: Job) -> None:
+    def stored(self, job: Job) -> Run:
+        if (run := self.find(job)) is None:
+            raise SandboxError(f"A run is missing from {self.folder}. Delete that folder, and grade again.")
+        return run
+
+    def add(self, job: Job, runner: Runner) -> None:
+        runner.launcher(job.runtime)  # that a language is not installed is no outcome to keep
         try:
-            outcome: Run | str = self.runner.run(job)
+            outcome: Run | str = runner.run(job)
         except SubmissionError as error:
             outcome = str(error)
         write_atomically(self._path(job), msgspec.msgpack.encode(outcome))

@@ -15,8 +15,7 @@ import pytest
 
 from autograder.errors import SubmissionError
 from autograder.results.run_cache import RunCache
-from autograder.sandbox.confinement import Confinement
-from autograder.sandbox.jobs import Cell, Job, Limits
+from autograder.sandbox.jobs import Cell, Job
 from support.helpers import Results, autograder, command, grade, notebook, write_files
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the sandbox needs Linux")
@@ -64,12 +63,10 @@ def test_an_interrupted_command_resumes(build, tmp_path, stop):
     assert totals(Results(tmp_path / "r")) == TOTALS
 
 
-def test_only_changed_or_damaged_runs_are_repeated_and_typed_marks_are_kept(build, tmp_path):
+def test_only_changed_runs_are_repeated_and_typed_marks_are_kept(build, tmp_path):
     folder = write_files(tmp_path / "class", dict(list(CLASS.items())[:4]))
     arguments = ["grade", build / "autograder.zip", folder, "--out", folder / "results"]
     assert "100%" in autograder(*arguments)
-    next((folder / "results/runs").glob("*.run")).write_text('{"format": 1, "fin')
-    assert "3 from stored runs" in autograder(*arguments)
     sheet = folder / "results/grades.csv"
     typed = sheet.read_text() + "a mark typed by hand\n"
     sheet.write_text(typed)
@@ -98,7 +95,7 @@ def test_after_a_full_disk_the_same_command_finishes(build, tmp_path, full):
     saving = {"s00.ipynb": notebook("open('plot', 'wb').write(bytes(10**6))\nn_rows, n_cols = 174, 22")}
     folder = write_files(tmp_path / "class", CLASS | saving)
     out, scratch = ("disk/r", tmp_path) if full == "results" else ("r", tmp_path / "disk")
-    script = 'mount -t tmpfs -o size=120k none disk && ! "$@" && mount -o remount,size=50m disk && "$@"'
+    script = 'mount -t tmpfs -o size=160k none disk && ! "$@" && mount -o remount,size=50m disk && "$@"'
     arguments = command("grade", build / "autograder.zip", folder, "--out", out)
     result = subprocess.run(
         ["unshare", "-Urm", "sh", "-c", f"{script} && cp -r {out} kept", "sh", *arguments],
@@ -122,9 +119,9 @@ def test_an_error_in_the_key_leaves_its_cell_empty_and_tells_the_staff(build, tm
 
 
 def test_a_hopeless_run_is_not_repeated_and_a_damaged_one_is(tmp_path):
-    runner = Mock(limits=Limits(), confinement=Confinement(), run=Mock(side_effect=SubmissionError("It never ends.")))
-    cache = RunCache(tmp_path, runner)
-    cache.add(job := Job((Cell("cell 1", "x = 1"),), ("x",), ("q",), "d.csv", {"d.csv": b"1"}))
+    runner = Mock(run=Mock(side_effect=SubmissionError("It never ends.")))
+    cache = RunCache(tmp_path, "")
+    cache.add(job := Job((Cell("cell 1", "x = 1"),), ("x",), ("q",), "d.csv", {"d.csv": b"1"}), runner)
     with pytest.raises(SubmissionError, match="It never ends"):
         cache.find(job)
     next(tmp_path.iterdir()).write_bytes(b"{}")

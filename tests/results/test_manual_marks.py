@@ -2,6 +2,7 @@
 
 import shutil
 import zipfile
+from contextlib import nullcontext
 from datetime import datetime
 
 import openpyxl
@@ -11,7 +12,7 @@ from autograder.answers.values import Figure
 from autograder.errors import AutograderError
 from autograder.grading.grade import Grade
 from autograder.marking.records import Mark, Outcome
-from autograder.results.manual_marks.apply import ManualMark, fingerprints, with_manual_marks
+from autograder.results.manual_marks.fingerprints import fingerprints
 from autograder.submissions.file_tree import Entry
 from support.classes import ESSAY, ONE, TWO, WRITTEN, Desk, column
 from support.helpers import ROOT, notebook
@@ -24,6 +25,7 @@ REWRITTEN = ESSAY.replace("never varies", "is constant")
 def desk(build, tmp_path, tmp_path_factory):
     desk = Desk(build, tmp_path, tmp_path_factory)
     desk.first = desk.grade(CLASS)
+    desk.first_rows = desk.rows()
     return desk
 
 
@@ -103,14 +105,54 @@ def test_a_total_is_flagged_when_the_work_that_only_a_person_can_read_changes(de
     assert row["total"] == "20" and "The submission has changed since it was given 20" in row["status"]
 
 
-def test_a_figure_has_changed_if_only_its_picture_has():
-    def grade(picture):
-        return Grade("a", 1, (Mark("plot", Outcome.NEEDS_PERSON, None, 1, "", Figure([]), picture=picture),))
+def test_a_figures_mark_outlasts_another_rendering_but_not_other_work():
+    def found(picture, work, earlier):
+        grade = Grade("a", 1, (Mark("plot", Outcome.NEEDS_PERSON, None, 1, "", Figure([]), picture=picture),))
+        return fingerprints(grade, Entry("a.ipynb"), work, earlier)
 
-    work = Entry("a.ipynb")
-    given = [ManualMark("plot", 1, False, "", fingerprints(grade("one"), work)["plot"], "row 2")]
-    after = [with_manual_marks(grade(picture), given, fingerprints(grade(picture), work)) for picture in ("one", "two")]
-    assert [one.final for one in after] == [True, False]
+    first = found("matplotlib 3.9", "the same files", {})
+    assert found("matplotlib 3.11", "the same files", first) == first
+    assert found("with an arrow", "other files", first)["plot"] != first["plot"]
+
+
+def test_a_total_never_hides_an_answers_mark_in_silence(desk):
+    total = {"student": "007", "answer": "total", "mark": 26}
+    desk.save("marks.xlsx", [total])
+    assert (
+        desk.grade()["007"]["status"] == "ok"
+        and "for the sum of the answers (1): 007 26 for 1" in desk.summary.notices[0]
+    )
+    desk.save("marks.xlsx", [*marked(desk.first_rows, 3, 3), total])
+    status = desk.grade()["007"]["status"]
+    assert f"review: The total of 26 (marks.xlsx, row 4) would hide the marks for `{WRITTEN}`" in status
+    assert "sum to 4" in status and not desk.summary.graded.results[0].grade.final
+    desk.save("marks.xlsx", [*marked(desk.first_rows, 3, 3), {"student": "007", "answer": "bonus points", "mark": 2}])
+    row = desk.grade()["007"]
+    assert (row["total"], row["bonus points"], row["status"]) == ("6", "2", "ok")
+
+
+def test_all_bad_rows_are_named_at_once(desk):
+    desk.save("marks.xlsx", marked(desk.first_rows, 9, "many"))
+    desk.save("more.csv", [{"student": "Nobody", "answer": "n_rows", "mark": 1}])
+    with pytest.raises(
+        AutograderError, match=r"(?s)3 faults.*row 2: .*maximum.*row 3: .*not a number.*more.csv, row 2"
+    ):
+        desk.grade()
+
+
+def test_text_that_looks_like_an_error_or_steers_a_terminal_stays_plain_text(desk):
+    desk.grade({"#NUM!.ipynb": ESSAY, "a\x1b[2Jb.pdf": "%PDF"})
+    assert "\x1b" not in (desk.out / "grades.csv").read_text()
+    tab = openpyxl.load_workbook(desk.out / "marks/marks-2.xlsx").active
+    assert (tab["A2"].value, tab["A2"].data_type) == ("#NUM!", "s")
+
+
+def test_a_workbook_may_have_a_tab_of_notes(desk):
+    desk.save("marks.xlsx", marked(desk.first_rows, 2, 3))
+    book = openpyxl.load_workbook(desk.out / "marks/marks.xlsx")
+    book.create_sheet("Notes", 0).append(["Ask about the third item."])
+    book.save(desk.out / "marks/marks.xlsx")
+    assert column(desk.grade(), WRITTEN) == {"007": "2", "Généré": "3", "blank": "0"}
 
 
 def test_marks_outlast_an_edit_during_a_regrade_an_absence_and_a_lost_sheet(desk):
@@ -120,7 +162,7 @@ def test_marks_outlast_an_edit_during_a_regrade_an_absence_and_a_lost_sheet(desk
         desk.save("marks.xlsx", [*marked(rows, 2, 3), {"student": "007", "answer": "n_cols", "mark": 1}])
         saved.append(sheet.read_bytes())
 
-    desk.grade(CLASS | {"late.ipynb": ESSAY}, progress=save_meanwhile)
+    desk.grade(CLASS | {"late.ipynb": ESSAY}, progress_bar=lambda: nullcontext(save_meanwhile))
     assert desk.grade({"Généré.ipynb": ESSAY, "blank.ipynb": TWO})["Généré"]["total"] == "4"
     assert "kept, and not used (2): marks.xlsx, row 2 (007" in desk.summary.notices[0]
     assert desk.grade(CLASS)["007"]["total"] == "4" and sheet.read_bytes() == saved[-1]
@@ -173,15 +215,14 @@ def test_marks_keep_their_share_when_the_points_change(desk):
     assert column(desk.grade(), WRITTEN) == {"007": "1.5", "Généré": "3", "blank": "0.6"}
 
 
-def test_another_assignment_cannot_take_over_the_marks(desk):
+def test_another_assignment_cannot_take_over_the_class(desk):
     desk.save("marks.xlsx", marked(desk.rows(), 2, 3))
-    original = desk.bundle
-    rebuilt(desk, ('"name": "car_prices"', '"name": "other"'), (WRITTEN, "why"))
-    with pytest.raises(AutograderError, match="has marks for car_prices, and this is other"):
-        desk.grade()
-    desk.bundle = original
+    before = (desk.out / "grades.csv").read_bytes()
     rebuilt(desk, ('"name": "car_prices"', '"name": "copy"'))
-    assert desk.grade()["007"]["total"] == "3"
+    with pytest.raises(AutograderError, match=r"class of car_prices .* another assignment's: copy"):
+        desk.command()
+    assert (desk.out / "grades.csv").read_bytes() == before
+    assert desk.command(same_assignment=True)["007"]["total"] == "3"
 
 
 def test_ok_is_no_mark_for_an_answer_that_has_none(desk):

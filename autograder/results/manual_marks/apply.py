@@ -1,92 +1,137 @@
-"""Lay a person's marks over a grade."""
+"""Lay people's marks over an automatic grade."""
 
-import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any
 
-import msgspec
-
-from ...errors import SubmissionError
-from ...files import digest
-from ...grading.grade import TOTAL, Grade
+from ...answers.as_text import listed, points
+from ...grading.grade import BONUS, TOTAL, Grade, Override, RubricLine
 from ...marking.review import ReviewKind, ReviewReason
-from ...submissions.file_tree import Entry, walk
+from .log import Change, Log, Marked
+from .rubrics import items_now
 
 
 @dataclass(frozen=True)
 class ManualMark:
+    """A mark in force, in the points that its answer is worth now."""
+
     answer: str
     points: float | None
     accepts: bool
-    """Whether it says `ok`: the marks stand as they are."""
+    """True if the marks stand as they are."""
     comment: str
     fingerprint: str
-    """Of the answer that the person saw. Empty if that can only have been the present one."""
-    place: str
+    who: str
+    """A marker's name, or a sheet's row."""
+    rubric: tuple[RubricLine, ...] = ()
+    reasons: tuple[str, ...] = ()
 
 
-def fingerprints(grade: Grade, work: Entry) -> dict[str, str]:
-    """They are part of the sheets' format: the same answer must give the same one in every release."""
-    found = {}
-    for mark in grade.marks:
-        value = " ".join(mark.value.split()) if isinstance(mark.value, str) else mark.value
-        rounded = json.loads(
-            json.dumps(msgspec.to_builtins(value)),
-            object_hook=_as_hashed,
-            parse_float=lambda digits: f"{float(digits):.8g}",
-        )
-        found[mark.name] = digest(json.dumps(rounded) + mark.picture)[:10]
-    sizes = []
-    with suppress(SubmissionError):  # a person who grades the whole also reads what gave no value, such as a PDF
-        sizes = sorted(file.size for file in walk(work).values())
-    return found | {TOTAL: digest(json.dumps([sorted(found.values()), sizes]))[:10]}
+def marks_in_force(log: Log, key: str, maxima: Mapping[str, float]) -> list[ManualMark]:
+    return [
+        _resolved(change, marked, log, maxima[answer])
+        for answer in log.answers(key)
+        if answer in maxima
+        for change, marked in log.marks(key, answer)
+        if marked.points is not None or marked.items is not None or marked.accepts or marked.comment
+    ]
 
 
-def _as_hashed(fields: dict[str, Any]) -> dict[str, Any]:
-    """A captured value's fields, under the names that a fingerprint uses for them."""
-    names = {"description": "other", "panels": "figure", "outcomes": "calls", "value": "returns"}
-    names |= {"error": "raises", "function": "uses", "cause": "stopped"}
-    return {names.get(name, name): value for name, value in fields.items() if name not in ("type", "picture")}
+def _resolved(change: Change, marked: Marked, log: Log, most: float) -> ManualMark:
+    """A mark keeps its share when the answer's points change. A bonus stays as it is."""
+    given = marked.points
+    if given is not None and marked.out_of not in (0, most) and change.answer != BONUS:
+        given *= most / marked.out_of
+    lines: tuple[RubricLine, ...] = ()
+    if marked.items is not None:
+        items = items_now(log.rubric(change.answer), most)
+        lines = tuple(RubricLine(item.points, item.text, item.id in marked.items) for item in items)
+        if given is None:
+            given = min(max(sum(line.points for line in lines if line.earned), 0), most)
+    return ManualMark(
+        change.answer, given, marked.accepts, marked.comment, marked.fingerprint, change.who, lines, marked.reasons
+    )
 
 
-def with_manual_marks(grade: Grade, given: Sequence[ManualMark], present: Mapping[str, str]) -> Grade:
-    """`present` has the fingerprints. If an answer has changed, its mark counts, flagged, until there is a new one."""
-    by_answer = defaultdict(list)
+@dataclass(frozen=True)
+class _Verdict:
+    """What all the marks for one answer come to."""
+
+    counting: list[ManualMark]
+    """One mark for each distinct number of points. More than one is a conflict."""
+    comment: str
+    dispute: str
+    settled: bool
+    """True if a person has marked or accepted the answer as it is now."""
+
+
+def _verdict(answer: str, marks: Sequence[ManualMark], present: str, has_points: bool) -> _Verdict:
+    """If the answer has changed, its mark counts, flagged, until there is a new one."""
+    fresh = [mark for mark in marks if mark.fingerprint in ("", present)]
+    settled = any(mark.points is not None or (mark.accepts and has_points) for mark in fresh)
+    stale = [] if settled else [mark for mark in marks if mark not in fresh and not mark.accepts]
+    comment = "\n".join(dict.fromkeys(mark.comment for mark in (*fresh, *stale) if mark.comment))
+    counting = list({points(mark.points): mark for mark in (*fresh, *stale) if mark.points is not None}.values())
+    given = " and ".join(f"{points(mark.points)} ({mark.who})" for mark in counting)
+    dispute = ""
+    if stale:
+        what = "The submission" if answer == TOTAL else f"`{answer}`"
+        dispute = f"{what} has changed since it was given {given or f'a comment ({stale[0].who})'}. Mark it again."
+    elif len(counting) > 1:
+        dispute = f"The marks for `{answer}` conflict: {given}. Clear the wrong one."
+    elif not settled and (who := next((mark.who for mark in fresh if mark.accepts), "")):
+        dispute = f"`{answer}` has no automatic mark to let stand, so {who} needs points."
+    return _Verdict(counting, comment, dispute, settled)
+
+
+def with_manual_marks(grade: Grade, given: Sequence[ManualMark], fingerprints: Mapping[str, str]) -> Grade:
+    present, by_answer = {**fingerprints, BONUS: ""}, defaultdict(list)
     for mark in given:
         if mark.answer in present:
             by_answer[mark.answer].append(mark)
-    points, comments, disputes, conflicts, seen = {}, {}, {}, set(), set()
-    unmarked = {mark.name for mark in grade.marks if mark.points is None} | ({TOTAL} if grade.failure else set())
-    for answer, marks in by_answer.items():
-        fresh = [mark for mark in marks if mark.fingerprint in ("", present[answer])]
-        settled = any(mark.points is not None or (mark.accepts and answer not in unmarked) for mark in fresh)
-        stale = [] if settled else [mark for mark in marks if mark not in fresh and not mark.accepts]
-        if comment := "\n".join(dict.fromkeys(mark.comment for mark in (*fresh, *stale) if mark.comment)):
-            comments[answer] = comment
-        distinct = {mark.points: mark.place for mark in (*fresh, *stale) if mark.points is not None}
-        listed = " and ".join(f"{value:g} ({place})" for value, place in distinct.items())
-        if stale:
-            what = "The submission" if answer == TOTAL else f"`{answer}`"
-            listed = listed or f"a comment ({stale[0].place})"
-            disputes[answer] = f"{what} has changed since it was given {listed}. Mark it again in its new row."
-        elif len(distinct) > 1:
-            disputes[answer] = f"The marks for `{answer}` conflict: {listed}. Clear the wrong one."
-        elif not settled and (place := next((mark.place for mark in fresh if mark.accepts), "")):
-            disputes[answer] = f"`{answer}` has no automatic mark to let stand, so {place} needs points."
-        if len(distinct) > 1:
-            conflicts.add(answer)
-        elif distinct:
-            (points[answer],) = distinct
-        if settled or distinct:
-            seen.add(answer)
-    given_now = dict.fromkeys(conflicts) | points
-    marks_now = tuple(
-        replace(mark, points=given_now.get(mark.name, mark.points), review=None) if mark.name in seen else mark
-        for mark in grade.marks
+    if not by_answer:
+        return grade
+    automatic = grade.points | {TOTAL: grade.earned, BONUS: 0}
+    verdicts = {
+        answer: _verdict(answer, marks, present[answer], automatic[answer] is not None)
+        for answer, marks in by_answer.items()
+    }
+    seen = {answer for answer, verdict in verdicts.items() if verdict.settled or verdict.counting}
+    agreed = {answer: verdict.counting[0] for answer, verdict in verdicts.items() if len(verdict.counting) == 1}
+    manual_points = {answer: mark.points or 0 for answer, mark in agreed.items()}
+    now = automatic | {answer: manual_points.get(answer) for answer, verdict in verdicts.items() if verdict.counting}
+    marks = tuple(
+        replace(mark, points=now[mark.name], review=None) if mark.name in seen else mark for mark in grade.marks
     )
+    disputes = {answer: verdict.dispute for answer, verdict in verdicts.items() if verdict.dispute}
+    if TOTAL in agreed and (hiding := _hiding(agreed, sum(mark.points or 0 for mark in marks))):
+        disputes.setdefault(TOTAL, hiding)
+
     accepted = TOTAL in seen and TOTAL not in disputes
-    reasons = (*grade.reasons, *(ReviewReason(ReviewKind.MANUAL_MARK, text, name) for name, text in disputes.items()))
-    return replace(grade, marks=marks_now, manual_points=points, comments=comments, reasons=reasons, accepted=accepted)
+    shown = {text for mark in by_answer[TOTAL] for text in mark.reasons if accepted}
+    reasons = [
+        reason
+        for reason in grade.reasons
+        if not (reason.text in shown if reason.kind is ReviewKind.HAND_IN else reason.answer in seen)
+    ]
+    return replace(
+        grade,
+        marks=marks,
+        manual_points=manual_points,
+        comments={answer: verdict.comment for answer, verdict in verdicts.items() if verdict.comment},
+        rubrics={answer: mark.rubric for answer, mark in agreed.items() if mark.rubric},
+        overrides={answer: Override(automatic[answer], mark.who) for answer, mark in agreed.items()},
+        reasons=(*reasons, *(ReviewReason(ReviewKind.MANUAL_MARK, text, name) for name, text in disputes.items())),
+        accepted=accepted,
+    )
+
+
+def _hiding(agreed: Mapping[str, ManualMark], answers_sum: float) -> str:
+    """A total stands in for all the answers, so it must not cancel what a person gave to one of them."""
+    total, hidden = agreed[TOTAL], [answer for answer in agreed if answer not in (TOTAL, BONUS)]
+    if not hidden or points(total.points) == points(answers_sum):
+        return ""
+    return (
+        f"The total of {points(total.points)} ({total.who}) would hide the marks for {listed(hidden)}, with which "
+        f"the answers sum to {points(answers_sum)}. Clear the total, or those marks."
+    )

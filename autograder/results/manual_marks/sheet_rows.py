@@ -60,14 +60,17 @@ class Row:
         return min(self.points if out_of == most else self.points * most / out_of, most)
 
 
-def read_rows(sheet: Sheet, answers: Collection[str]) -> Iterator[Row]:
-    folded = {name.casefold(): name for name in answers}
-    for line in lines(sheet, ["student", "answer", "mark"], ["comment", "code", "out of"]):
-        answer = line["answer"].strip("`")
-        answer = answer if answer in answers else folded.get(answer.casefold(), answer)
-        accepts = line["mark"].casefold() == ACCEPT
-        points = _points(line) if line["mark"] and not accepts else None
-        yield Row(line, _code(line), answer, points, accepts, number(line.cells.get("out of", "")))
+def sheet_lines(sheet: Sheet) -> Iterator[Line]:
+    return lines(sheet, ["student", "answer", "mark"], ["comment", "code", "out of"])
+
+
+def read_row(line: Line, answers: Collection[str]) -> Row:
+    answer = line["answer"].strip("`")
+    if answer not in answers:
+        answer = next((name for name in answers if name.casefold() == answer.casefold()), answer)
+    accepts = line["mark"].casefold() == ACCEPT
+    points = _points(line) if line["mark"] and not accepts else None
+    return Row(line, _code(line), answer, points, accepts, number(line.cells.get("out of", "")))
 
 
 def _code(line: Line) -> Code | None:
