@@ -22,7 +22,7 @@ from ..lms.roster import Course
 from ..results import old_folder
 from ..results.automatic import Member, release
 from ..results.changes import last_published
-from ..results.classroom import Classroom, course_of, maxima_of, stored_bundle
+from ..results.classroom import Classroom, course_of, maxima_of, open_classroom, stored_bundle
 from ..results.identity import Identity
 from ..results.manual_marks.log import DAYS_LATE, Log, Marked
 from ..results.manual_marks.rubrics import take_in_rubrics
@@ -34,7 +34,7 @@ from ..runtimes.reading import is_code
 from ..sandbox.runner import Runner
 from ..submissions.people import Submission
 from .batch_marking import mark_class
-from .batch_output import Summary, output_names, publish
+from .batch_output import Summary, output_names, publish, read_sheets_into_log
 from .workers import ProgressBar, no_progress_bar
 
 COMMAND_LINE = "The command line"
@@ -63,7 +63,7 @@ def grade_class(request: Request, out: Path, runner: Runner, progress_bar: Progr
     scheme = bundle.scheme()
     ours = [out, *filter(None, [request.bundle]), *_tables(request)]
     found = find_attempts(request.submissions, bundle, ours) if request.submissions else []
-    with locked(out):
+    with _locked(out):
         store.create()
         old_folder.take_in_old_files(store)
         _check_identity(store, bundle, request)
@@ -94,8 +94,26 @@ def grade_class(request: Request, out: Path, runner: Runner, progress_bar: Progr
         return replace(summary, reused=reused, arrivals=_arrivals(room, before, named))
 
 
+def publish_stored(store: Store) -> Summary:
+    """Write the class's files as it stands. It runs no student code, and forks nothing."""
+    with _locked(store.folder):
+        return publish(*_with_sheets(store), cores=1)
+
+
+def take_in_stored_sheets(store: Store) -> None:
+    with _locked(store.folder):
+        room, sheets = _with_sheets(store)
+        read_sheets_into_log(room, sheets, last_published(store))
+        sheets.save()
+
+
+def _with_sheets(store: Store) -> tuple[Classroom, MarksFolder]:
+    room = open_classroom(store)
+    return room, MarksFolder(store, room.course.submissions, room.maxima, last_published(store))
+
+
 @contextmanager
-def locked(out: Path) -> Iterator[None]:
+def _locked(out: Path) -> Iterator[None]:
     """Only one command at a time may add to a class or write its files. Marking on the screen needs no lock."""
     out.mkdir(parents=True, exist_ok=True)
     try:

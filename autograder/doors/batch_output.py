@@ -82,7 +82,9 @@ def publish(room: Classroom, sheets: MarksFolder, cores: int) -> Summary:
     output.refuse_foreign(output_names(room.course))
     read_sheets_into_log(room, sheets, earlier)
     kept: dict[Path, Path] = {}
-    graded = Graded(room.bundle.title, room.scheme, room.course, _results(room, output, cores, kept))
+    graded = Graded(
+        room.bundle.title, room.scheme, room.course, _results(room, output, cores, kept), room.bundle.prompts
+    )
     carried = [row for rows in old_rows(store, room.course.submissions).values() for row in rows]
     files = {GRADES: grades_csv(graded, carried)}
     if filled := filled_gradebook(graded):
@@ -103,7 +105,8 @@ def publish(room: Classroom, sheets: MarksFolder, cores: int) -> Summary:
     output.write({REPORT: report_page(graded, changed, filled, notices)})
     output.remove(_outdated_pages(graded, earlier))
     sheets.save()
-    store.put(published=earlier | {result.submission.key: Published.of(result) for result in graded.results})
+    published = earlier | {result.submission.key: Published.of(result) for result in graded.results}
+    store.put(published=published, published_changes=len(room.log.changes))
     packed = store.folder / FEEDBACK_ZIP if archive else None
     return Summary(graded, room.settings, changed, notices, new_sheet, filled, packed)
 

@@ -52,7 +52,9 @@ class Grade:
     counted: Mapping[str, str] = field(default_factory=dict)
     """By answer, the source of the remedy that a person accepted."""
     accepted: bool = False
-    """Whether a person has looked at the reasons for review, and lets the marks stand."""
+    """True if a person lets the marks stand, whatever the reasons for review, apart from those about the hand-in."""
+    settled: frozenset[str] = frozenset()
+    """The texts of the reasons that a person has dealt with one by one."""
     late_share: float = 0
     cells: tuple[Cell, ...] = ()
     language: str = "python"
@@ -96,15 +98,8 @@ class Grade:
         if self.earned is None:
             return [ReviewReason(ReviewKind.WORK, self.failure or ""), *found]
         found += [mark.review for mark in (self.pending if self.accepted else self.marks) if mark.review]
-        found += [
-            reason for reason in self.reasons if reason.kind is ReviewKind.HAND_IN
-        ]  # each is accepted by its text
-        if not self.accepted:
-            ours = [accident for accident in (self.run.accidents if self.run else ()) if accident.maybe_ours][:3]
-            found += [
-                *self.reasons,
-                *(ReviewReason(ReviewKind.RUN, f"{a.place}: {a.cause}", place=a.place) for a in ours),
-            ]
+        found += [reason for reason in self.reasons if reason.kind is ReviewKind.HAND_IN or not self.accepted]
+        found = [reason for reason in found if reason.kind is ReviewKind.MANUAL_MARK or reason.text not in self.settled]
         return sorted({reason.text: reason for reason in found}.values(), key=lambda reason: reason.kind.value)
 
     @property
@@ -130,7 +125,7 @@ class Grade:
     @property
     def notes(self) -> dict[str, str]:
         """By answer, what a person who marks it should know."""
-        about = [reason for reason in self.reasons if reason.answer and reason.answer != TOTAL]
+        about = [reason for reason in self.reasons if reason.answer != TOTAL and reason.text not in self.settled]
         reviews = {mark.name: mark.review.text for mark in self.marks if mark.review}
         return reviews | {reason.answer: reason.text for reason in about if reason.answer}
 

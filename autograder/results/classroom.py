@@ -151,21 +151,25 @@ def stored_bundle(store: Store, files: Mapping[str, str]) -> Bundle:
     return parse_bundle(lambda name: store.file(files[f"{BUNDLE_FOLDER}/{name}"]))
 
 
-def open_classroom(store: Store) -> Classroom:
-    """As the last `grade` left it."""
-    if not (store.is_ready() and store.get("release", str, "")):
+def check_graded(store: Store) -> None:
+    if not (graded_by := store.is_ready() and store.get("release", str, "")):
         old = " It is from an earlier release, which kept no submissions." * (store.folder / "grades.csv").exists()
         raise AutograderError(
             f"{store.folder} holds no graded class.{old} Run `autograder grade` with the bundle and the submissions."
         )
-    graded_by, files, settings, attempts, members = store.get_together(
-        release=str, bundle=dict[str, str], settings=Settings, attempts=list[StoredAttempt], members=dict[str, Member]
-    )
     if graded_by != release():
         raise AutograderError(
             f"{store.folder} was graded by another release of regression-autograder. "
             f"Run `autograder grade --out {store.folder}` first, or install the release that graded it."
         )
+
+
+def open_classroom(store: Store) -> Classroom:
+    """As the last `grade` left it."""
+    check_graded(store)
+    files, settings, attempts, members = store.get_together(
+        bundle=dict[str, str], settings=Settings, attempts=list[StoredAttempt], members=dict[str, Member]
+    )
     log, bundle = Log(store), stored_bundle(store, files)
     course = course_of(store, log, bundle, settings, attempts)
     return Classroom(store, log, bundle, bundle.scheme(), settings, attempts, course, members)

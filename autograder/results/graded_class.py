@@ -1,6 +1,7 @@
 """A graded class: what the sheets, the report and the upload are all made from."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from ..lms.roster import Course
 from ..marking.records import Scheme
@@ -13,6 +14,7 @@ class Graded:
     scheme: Scheme
     course: Course
     results: list[Result]
+    prompts: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def possible(self) -> float:

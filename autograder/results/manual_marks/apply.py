@@ -33,7 +33,7 @@ def marks_in_force(log: Log, key: str, maxima: Mapping[str, float]) -> list[Manu
         for answer in log.answers(key)
         if answer in maxima
         for change, marked in log.marks(key, answer)
-        if marked.points is not None or marked.items is not None or marked.accepts or marked.comment
+        if marked.points is not None or marked.items is not None or marked.accepts or marked.comment or marked.reasons
     ]
 
 
@@ -69,7 +69,15 @@ def _verdict(answer: str, marks: Sequence[ManualMark], present: str, has_points:
     """If the answer has changed, its mark counts, flagged, until there is a new one."""
     fresh = [mark for mark in marks if mark.fingerprint in ("", present)]
     settled = any(mark.points is not None or (mark.accepts and has_points) for mark in fresh)
-    stale = [] if settled else [mark for mark in marks if mark not in fresh and not mark.accepts]
+    stale = (
+        []
+        if settled
+        else [
+            mark
+            for mark in marks
+            if mark not in fresh and (mark.points is not None or (mark.comment and not mark.accepts))
+        ]
+    )
     comment = "\n".join(dict.fromkeys(mark.comment for mark in (*fresh, *stale) if mark.comment))
     counting = list({points(mark.points): mark for mark in (*fresh, *stale) if mark.points is not None}.values())
     given = " and ".join(f"{points(mark.points)} ({mark.who})" for mark in counting)
@@ -108,12 +116,8 @@ def with_manual_marks(grade: Grade, given: Sequence[ManualMark], fingerprints: M
         disputes.setdefault(TOTAL, hiding)
 
     accepted = TOTAL in seen and TOTAL not in disputes
-    shown = {text for mark in by_answer[TOTAL] for text in mark.reasons if accepted}
-    reasons = [
-        reason
-        for reason in grade.reasons
-        if not (reason.text in shown if reason.kind is ReviewKind.HAND_IN else reason.answer in seen)
-    ]
+    settled = {text for mark in by_answer[TOTAL] if mark.fingerprint == present[TOTAL] for text in mark.reasons}
+    settled |= {reason.text for reason in grade.reasons if reason.answer in seen}
     return replace(
         grade,
         marks=marks,
@@ -121,8 +125,12 @@ def with_manual_marks(grade: Grade, given: Sequence[ManualMark], fingerprints: M
         comments={answer: verdict.comment for answer, verdict in verdicts.items() if verdict.comment},
         rubrics={answer: mark.rubric for answer, mark in agreed.items() if mark.rubric},
         overrides={answer: Override(automatic[answer], mark.who) for answer, mark in agreed.items()},
-        reasons=(*reasons, *(ReviewReason(ReviewKind.MANUAL_MARK, text, name) for name, text in disputes.items())),
+        reasons=(
+            *grade.reasons,
+            *(ReviewReason(ReviewKind.MANUAL_MARK, text, name) for name, text in disputes.items()),
+        ),
         accepted=accepted,
+        settled=frozenset(settled),
     )
 
 

@@ -14,7 +14,7 @@ from ...answers.as_text import is_made
 from ...errors import SubmissionError
 from ...files import digest
 from ...grading.grade import TOTAL, Grade
-from ...marking.records import Mark
+from ...marking.records import Mark, Outcome
 from ...submissions.file_tree import Entry, walk
 
 _WORK = "the work"
@@ -44,7 +44,7 @@ def fingerprints(grade: Grade, entry: Entry, work: str, earlier: Mapping[str, st
 
 
 def fingerprint(mark: Mark) -> str:
-    return digest(_as_text(mark) + mark.picture)[:10]
+    return digest(_as_text(mark) + (mark.picture if mark.outcome is Outcome.NEEDS_PERSON else ""))[:10]
 
 
 def _as_text(mark: Mark) -> str:

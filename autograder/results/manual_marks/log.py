@@ -30,7 +30,7 @@ class Marked(Struct, frozen=True, tag=True, omit_defaults=True):
     accepts: bool = False
     comment: str = ""
     reasons: tuple[str, ...] = ()
-    """For the total: the doubts about the hand-in that they were shown."""
+    """For the total: the texts of the reasons for review that they saw and accepted."""
     sheet: str = ""
     """The marks sheet that it was read from."""
 
@@ -85,6 +85,7 @@ class Log:
         self.changes: list[Change] = []
         self.undone: dict[int, Undone] = {}
         self._about: dict[str, dict[str, list[Change]]] = defaultdict(dict)
+        self.actions: dict[int, list[Change]] = defaultdict(list)
         self.refresh()
 
     def refresh(self) -> None:
@@ -92,6 +93,7 @@ class Log:
         for *fields, what in self.store.rows("SELECT * FROM log WHERE id > ? ORDER BY id", len(self.changes)):
             self.changes.append(change := Change._make([*fields, _decode(what)]))
             self._about[change.key].setdefault(change.answer, []).append(change)
+            self.actions[change.action].append(change)
             if isinstance(change.what, Undone):
                 self.undone[change.what.change] = change.what
 
@@ -126,11 +128,11 @@ class Log:
         if places:
             with self.store.writing() as database:
                 database.executemany("UPDATE log SET who = ? WHERE id = ?", [(who, n) for n, who in places.items()])
-            self.changes, self._about = [], defaultdict(dict)
+            self.changes, self._about, self.actions = [], defaultdict(dict), defaultdict(list)
             self.refresh()
 
     def undo(self, action: int, who: str) -> list[Change]:
-        changes = [change for change in self.changes[action - 1 :] if change.action == action and self.can_undo(change)]
+        changes = list(filter(self.can_undo, self.actions.get(action, ())))
         self.record([(who, change.key, change.answer, Undone(change.id)) for change in changes])
         return changes
 

@@ -30,7 +30,9 @@ def take_in_sheets(
     ]
     for identity, (place, key, answer, marked) in rows.items():
         if identity not in logged:
-            reasons = tuple(doubts_shown(key)) if answer == TOTAL else ()
+            reasons = (
+                tuple(doubts_shown(key)) if answer == TOTAL and (marked.accepts or marked.points is not None) else ()
+            )
             decisions.append((place, key, answer, structs.replace(marked, reasons=reasons)))
     log.moved({logged[one].id: row[0] for one, row in rows.items() if one in logged and logged[one].who != row[0]})
     if decisions:
