@@ -16,14 +16,15 @@ MAX_MEANINGS = 16
 
 _INTERCEPTS = re.compile(r"intercept|const|constant|1|ones?|bias|b0|beta0|β0|.+,sum.*\[mean\]")
 _BRACKETED = re.compile(r"(?P<head>.+)\[(?:(?P<coding>[TS])\.)?(?P<level>.*)\]")
-_PREFIX = re.compile(r"^(?:[A-Za-z][\w-]*?_|b|beta|coef|slope)_(?=.)")  # as in `num__horsepower` and `b_horsepower`
+_PREFIX = re.compile(r"^(?:(?:[A-Za-z][\w-]*?_|b|beta|coef|slope)_|X(?=\D))(?=.)")
+"""As in `num__horsepower`, `b_horsepower`, and `Xhorsepower` from R's `lm(y ~ X)`."""
 _JOINS = (r":", r"\*", r"_x_| x | ?× ?", r" ")
 
 
 @lru_cache(4096)
 def _squash(text: str) -> str:
-    """Drop what varies between spellings of one name, apart from its case."""
-    text = re.sub(r"\b(?:np|numpy)\.|\b[IQ](?=\()", "", text).replace("**", "^")
+    """Drop what varies between spellings of one name, apart from its case. In R, `cars$price` is `price`."""
+    text = re.sub(r"\b(?:np|numpy)\.|\b[IQ](?=\()|[\w.]{1,40}\$(?=[\w`])", "", text).replace("**", "^")
     return re.sub(r"""[\s_()`'"=]""", "", text)
 
 

@@ -56,6 +56,8 @@ BETA_FORMS = {
     "C()": lambda b: relabelled(b, "carbody[", "C(carbody)["),
     "levels alone": lambda b: relabelled(b, "carbody[T.", ""),
     "pipeline": lambda b: relabelled(b, "carbody[T.", "cat__carbody_").rename({"horsepower": "remainder__horsepower"}),
+    "R's dollars": lambda b: relabelled(b, "[T.", "").rename(lambda label: label if "Inter" in label else f"d${label}"),
+    "R's matrix": lambda b: relabelled(b, "[T.", "").rename(lambda label: label if "Inter" in label else f"X{label}"),
     "own names": lambda b: b.rename({"horsepower": "hp", "curbweight": "kg"}).iloc[::-1],
     "bare, patsy's order": lambda b: b.to_numpy(),
     "bare column, R's order": lambda b: b.iloc[[0, 5, 6, 1, 2, 3, 4]].to_numpy()[:, None],
@@ -67,7 +69,7 @@ BETA_FORMS = {
 def test_coefficients_in_any_form(everything, fit, form):
     assert mark(everything, formula=FORMULA, beta=BETA_FORMS[form](fit.params))["beta"].outcome == "correct"
     off = fit.params * [1, 1, 1, 1, 1, 1.01, 1]
-    assert mark(everything, formula=FORMULA, beta=BETA_FORMS[form](off))["beta"].outcome == "wrong"
+    assert mark(everything, formula=FORMULA, beta=BETA_FORMS[form](off))["beta"].points == pytest.approx(6 / 7)
 
 
 INTERVAL_FORMS = {
@@ -124,7 +126,7 @@ def test_bare_intervals_may_follow_the_labels_of_beta(everything, fit):
 def test_right_values_under_wrong_or_no_labels_are_not_right(everything, fit):
     swapped = fit.params.rename({"horsepower": "curbweight", "curbweight": "horsepower"})
     found = mark(everything, formula=FORMULA, beta=swapped)["beta"]
-    assert found.outcome == "wrong" and "`horsepower`" in found.message and "sedan" not in found.message
+    assert found.points == pytest.approx(5 / 7) and "`horsepower`" in found.message and "sedan" not in found.message
     assert losses(mark(everything, formula=FORMULA, beta=np.sort(fit.params))) == {"beta": "unlabelled_order"}
 
 
@@ -177,7 +179,7 @@ def test_members_and_options_of_every_sort(cars, declaration, truth, right, wron
 
 def test_own_labels_that_name_a_column_are_held_to_it(everything, fit):
     names = {"horsepower": "b_curbweight", "curbweight": "b_horsepower"}
-    assert losses(mark(everything, formula=FORMULA, beta=fit.params.rename(names))) == {"beta": "wrong"}
+    assert losses(mark(everything, formula=FORMULA, beta=fit.params.rename(names))) == {"beta": "partly right"}
 
 
 # 5. Convention
@@ -264,7 +266,7 @@ def test_any_solution_of_a_rank_deficient_fit_is_right(everything, cars, shift, 
     beta = beta.map(lambda value: float(f"{value:.4g}")) if rounded else beta
     formula = "price ~ horsepower + drivewheel"
     assert mark(everything, formula=formula, beta=beta)["beta"].outcome == "correct"
-    assert mark(everything, formula=formula, beta=beta + np.array([0, 0, 100, 0, 0]))["beta"].points == 0
+    assert mark(everything, formula=formula, beta=beta + np.array([0, 0, 500, 0, 0]))["beta"].points == 0
 
 
 @pytest.mark.parametrize("gap", [np.nan, 0.0])

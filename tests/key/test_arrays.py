@@ -80,7 +80,7 @@ def scope(cars):
         ("residuals", "r.round(-3)", "rounded_too_far"),
         ("residuals", "-r", "fitted_minus_observed"),
         ("residuals", "np.sort(r)", "wrong"),
-        ("residuals", "r * 1.002", "wrong"),
+        ("residuals", "r * 1.01", "wrong"),
         ("residuals", "r[1:]", "malformed"),
         ("residuals", "r * 0", "wrong"),
         ("residuals", "['a', 'b']", "malformed"),

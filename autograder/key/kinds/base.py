@@ -66,8 +66,6 @@ class Kind:
     discrete = False
     """True if it is an option or a set, which a rounded input can tip."""
 
-    bulky = property(lambda self: self.large)
-
     def __init__(self, form: Form, inputs: tuple[Node, ...] = ()) -> None:
         self.form = form
         self.inputs = inputs
@@ -78,9 +76,6 @@ class Kind:
 
     def bind(self, node: Node, answers: Sequence[Node]) -> None:
         """Learn what only the whole key can tell, such as the names of the other answers."""
-
-    def form_on(self, answers: Mapping[str, Node], evaluator: Evaluator) -> Form:
-        return self.public_form(next(node for node in answers.values() if node.kind is self), evaluator)
 
     def public_form(self, node: Node, evaluator: Evaluator, scenario: Scenario = ()) -> Form:
         """Its form, with what only the key's value can tell, such as its size. Students can read all of it."""
@@ -102,7 +97,7 @@ class Kind:
         """Of several right values, feedback speaks of the one from which the student's differs least."""
         return 0
 
-    def share(self, value: Any, expected: Any, precision: Precision = Precision()) -> float:  # noqa: B008
+    def share(self, value: Any, expected: Any, precision: Precision) -> float:
         """The share of the points that the right parts of the value earn."""
         return 0
 

@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from msgspec import structs
+
 from ...answers.capture import capture
 from ...answers.forms import ChoiceForm, ChoicesForm
 from ...answers.forms.names import member
@@ -31,11 +33,9 @@ def choices(right: Any = None, /, *, options: Options, points: float = 1, advice
 
 
 def _spellings(options: Options) -> tuple[tuple[str, ...], dict[str, list[str]]]:
-    names = tuple(map(level_name, options))
-    synonyms = synonyms_of(names)
-    for name, words in zip(names, options.values(), strict=True) if isinstance(options, Mapping) else ():
-        synonyms[name] = [*synonyms.get(name, ()), *([words] if isinstance(words, str) else words)]
-    return names, synonyms
+    own = options.items() if isinstance(options, Mapping) else ()
+    synonyms = {level_name(option): [words] if isinstance(words, str) else list(words) for option, words in own}
+    return tuple(map(level_name, options)), synonyms
 
 
 def _declare(kind: "Choice | Choices", right: Any, points: float, advice: str, hints: Mapping[str, str]) -> Any:
@@ -70,9 +70,17 @@ def _hinted(node: Node, kind: "Choice | Choices", keyword: str, hint: str) -> Ch
     return Change(node, Rule(mistaken, [node], text))
 
 
-class Choice(Kind):
-    form: ChoiceForm
+class _Options(Kind):
     guessable = discrete = True
+
+    def __init__(self, form: ChoiceForm | ChoicesForm) -> None:
+        usual = synonyms_of(form.options)
+        synonyms = {name: [*usual.get(name, ()), *form.synonyms.get(name, ())] for name in [*usual, *form.synonyms]}
+        super().__init__(structs.replace(form, synonyms=synonyms))
+
+
+class Choice(_Options):
+    form: ChoiceForm
 
     def compare(self, value: str, expected: Any, precision: Precision) -> Match:
         return Match.EXACT if value == self.as_answer(expected, None) else Match.NONE
@@ -89,11 +97,11 @@ class Choice(Kind):
         return None if option == self.as_answer(expected, None) else option
 
 
-class Choices(Kind):
+class Choices(_Options):
     """Each right option adds a share and each wrong one takes a share away, so ticking all earns nothing."""
 
     form: ChoicesForm
-    partial = guessable = discrete = True
+    partial = True
 
     def options(self, expected: Any) -> frozenset[str]:
         return self.form.read(capture(expected if isinstance(expected, str) else list(expected)), None)
@@ -101,7 +109,7 @@ class Choices(Kind):
     def compare(self, value: frozenset[str], expected: Any, precision: Precision) -> Match:
         return Match.EXACT if value == self.options(expected) else Match.NONE
 
-    def share(self, value: frozenset[str], expected: Any, precision: Precision = Precision()) -> float:  # noqa: B008
+    def share(self, value: frozenset[str], expected: Any, precision: Precision) -> float:
         right = self.options(expected)
         found = len(value & right) / len(right) if right else 1
         return max(found - len(value - right) / max(len(self.form.options) - len(right), 1), 0)

@@ -7,7 +7,6 @@ from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from ...answers.calls import pack
 from ...answers.capture import capture
@@ -88,9 +87,6 @@ class Signature:
             raise AssignmentError(
                 f'{node.rule and node.rule.place}: `{node.name}` cannot be called "{case.about}": {cause}.'
             ) from error
-
-    def form(self, node: Node) -> FunctionForm:
-        return self.public_form(node, Evaluator(pd.DataFrame()), 0)
 
     def public_form(self, node: Node, evaluator: Evaluator, seed: int) -> FunctionForm:
         """Examples are drawn with seeds of their own, so that students' files give no hidden case away.

@@ -51,7 +51,7 @@ class Plot(Kind):
     def compare(self, value: list[Panel], expected: Any, precision: Precision) -> Match:
         return Match.NONE if _find(value, expected).lacking else Match.EXACT
 
-    def share(self, value: list[Panel], expected: Any, precision: Precision = Precision()) -> float:  # noqa: B008
+    def share(self, value: list[Panel], expected: Any, precision: Precision) -> float:
         found = _find(value, expected)
         return found.shown / len(_layers(expected)) * (1 if found.labelled else 1 - LABELS)
 

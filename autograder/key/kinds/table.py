@@ -27,13 +27,16 @@ def table(
 ) -> Decorator:
     """A number for each of the `rows` or, with `columns`, for each pair. The other options are as for `number`."""
     rows, columns = tuple(map(str, rows)), tuple(map(str, columns))
-    kind = LabelledTable(LabelledTableForm(rows, columns, synonyms_of(rows) | synonyms_of(columns)))
+    kind = LabelledTable(LabelledTableForm(rows, columns))
     kind.printed = printed
     return answer(kind, points, tolerance)
 
 
 class LabelledTable(Array):
     form: LabelledTableForm
+
+    def __init__(self, form: LabelledTableForm) -> None:
+        super().__init__(structs.replace(form, synonyms=synonyms_of(form.rows) | synonyms_of(form.columns)))
 
     def public_form(self, node: Node, evaluator: Evaluator, scenario: Scenario = ()) -> LabelledTableForm:
         right = self.right_numbers(node, evaluator, scenario)
@@ -62,7 +65,7 @@ class LabelledTable(Array):
     def faults(self, value: Floats, expected: Any, precision: Precision) -> int:
         return int(self._wrong(value, expected, precision).sum())
 
-    def share(self, value: Floats, expected: Any, precision: Precision = Precision()) -> float:  # noqa: B008
+    def share(self, value: Floats, expected: Any, precision: Precision) -> float:
         """A 0 or a 1, such as a correlation matrix has on its diagonal, takes no work and earns nothing."""
         wrong, truth = self._wrong(value, expected, precision), self.numbers(expected)
         free = np.isnan(truth) | np.isclose(truth, 0, rtol=0, atol=ZERO) | np.isclose(truth, 1, rtol=0, atol=ZERO)

@@ -141,7 +141,7 @@ class TermTable(Kind):
     def faults(self, value: Aligned, expected: Any, precision: Precision) -> int:
         return sum(match < Match.NEAR for match in self._rows(value, expected, precision))
 
-    def share(self, value: Aligned, expected: Any, precision: Precision = Precision()) -> float:  # noqa: B008
+    def share(self, value: Aligned, expected: Any, precision: Precision) -> float:
         return majority([match >= Match.NEAR for match in self._rows(value, expected, precision)])
 
     def adopt(self, value: Aligned, like: Any = None) -> Any:

@@ -1,1 +1,0 @@
-from .kinds.function import *  # noqa: F403
