@@ -33,9 +33,12 @@ def environment() -> dict[str, str]:
     }
 
 
-def missing_packages(names: list[str]) -> list[str]:
-    libraries = [Path(path) for path in _settings()["R_LIBS"].split(os.pathsep)]
-    return [name for name in names if not any((library / name / "DESCRIPTION").is_file() for library in libraries)]
+@cache
+def installed_packages() -> dict[str, int]:
+    """Each package, R's own among them, with the time at which it was installed."""
+    libraries = [Path(path) for path in reversed(_settings()["R_LIBS"].split(os.pathsep))]
+    files = (file for library in libraries for file in sorted(library.glob("*/DESCRIPTION")))
+    return {file.parent.name: file.stat().st_mtime_ns for file in files}
 
 
 def shared_library(home: Path) -> Path | None:

@@ -90,7 +90,9 @@ class Interpreter:
             case ["error", text, *_] if _OUT_OF_MEMORY.search(text):
                 os._exit(OUT_OF_MEMORY)
             case ["error", text, sets, lacks]:
-                self.record.error(line, f"Error: {text}", bool(_MAYBE_OURS.search(text)), sets, lacks)
+                # RStudio's Import Dataset names a table after its file, and leaves no code behind.
+                imported = f"object '{Path(self.record.job.data_name).stem}' not found" in text
+                self.record.error(line, f"Error: {text}", imported or bool(_MAYBE_OURS.search(text)), sets, lacks)
 
     def _value(self, name: str, final: bool) -> Value:
         job, value = self.record.job, self.captured.get(name)

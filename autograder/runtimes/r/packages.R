@@ -79,5 +79,7 @@ finish_loading <- function() {
   unlink(tempdir(), recursive = TRUE) # each run makes its own
   gc()
   libraries <- .libPaths()[!startsWith(.libPaths(), R.home())]
-  I(c(R.home(), R.home("share"), dirname(Sys.glob(file.path(libraries, "*", "DESCRIPTION")))))
+  packages <- dirname(Sys.glob(file.path(libraries, "*", "DESCRIPTION")))
+  prefix <- if (endsWith(R.home(), "/lib/R")) dirname(dirname(R.home())) # conda has its own libraries and fonts
+  I(c(R.home(), R.home("share"), packages, Sys.glob(c("/etc/fonts", file.path(prefix, c("lib", "etc/fonts", "fonts"))))))
 }
