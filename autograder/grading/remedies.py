@@ -4,6 +4,7 @@ import ast
 import re
 from contextlib import suppress
 from functools import cached_property
+from itertools import takewhile
 
 from ..answers.capture import capture
 from ..answers.values import MAX_TEXT, Value
@@ -20,7 +21,8 @@ MAX_CELLS = 20
 MAX_LINES = 200
 
 _WORD = re.compile(r"\w+")
-_QUOTED = re.compile(r"""\s*(?:print\(\s*)?[rf]?["']""")
+_COMMENT_LINE = re.compile(r"^[ \t]*#.*", re.MULTILINE)
+_QUOTED = re.compile(r"""\s*(?:print\(\s*)?[rf]?["']+[^"']{30}""")
 
 
 def possible_answers(attempt: Attempt, handout: str) -> dict[str, ReviewReason]:
@@ -66,21 +68,29 @@ class _Prose:
         self.names = attempt.scheme.names
 
     def beside(self, name: str) -> list[tuple[str, str]]:
-        """With their places, from the cells between those of the neighbouring answers, and from its own."""
+        """With their places."""
+        own = self._cells_of_answers.get(name)
+        found = [(self.cells[i].place, self._own_words(i, name, own)) for i in self._around(name)]
+        return [(place, text) for place, text in found if text]
+
+    def _around(self, name: str) -> list[int]:
+        """The numbers of its own cell and of those between the neighbouring answers' cells."""
         index, own = self.names.index(name), self._cells_of_answers.get(name)
         earlier, later = (
             [self._cells_of_answers[other] for other in names if self._cells_of_answers.get(other, own) != own]
             for names in (self.names[:index], self.names[index + 1 :])
         )
-        start, end = earlier[-1] if earlier else -1, later[0] if later else len(self.cells)
-        headings = [i for i in range(start + 1, end) if self._is_handouts_heading(self.cells[i])]
-        if own is not None:  # a heading starts another question
-            start = max([start, *(i - 1 for i in headings if i < own)])
-            end = min([end, *(i for i in headings if i > own)])
-        near = sorted({*range(start + 1, end), *([] if own is None else [own])}, key=lambda i: abs(i - (own or start)))
-        numbers = sorted(near[:MAX_CELLS])
-        found = [(self.cells[i].place, self._own_words(self.cells[i], name, i == own)) for i in numbers]
-        return [(place, text) for place, text in found if text]
+        start, end = earlier[-1] + 1 if earlier else 0, later[0] if later else len(self.cells)
+        if own is None:
+            return list(range(start, end))[:MAX_CELLS]
+        breaks = [i for i in range(start, end) if self._starts_a_question(self.cells[i])]
+        start = max([min(start, own - 1), 0, own - MAX_CELLS, *(i for i in breaks if i < own)])
+        end = min([max(end, own + 1), own + MAX_CELLS, *(i for i in breaks if i > own)])
+        if not self._given.strip():  # nothing tells the handout's words, which stand above a stub and below a check
+            checks = (i for i in range(own + 1, end) if "grader.check" in self.cells[i].source)
+            below = range(own + 1, min(checks, default=end))
+            return [own, *(i for i in below if not any(f"`{other}`" in self.cells[i].source for other in self.names))]
+        return list(range(start, end))
 
     @cached_property
     def _cells_of_answers(self) -> dict[str, int]:
@@ -101,29 +111,33 @@ class _Prose:
     def _holds_an_answer(self, source: str) -> bool:
         return source.partition("=")[0].strip() in self.names  # a stub that was turned into Markdown
 
-    def _is_handouts_heading(self, cell: Cell) -> bool:
-        return (
-            cell.language == MARKDOWN
-            and cell.source.startswith("#")
-            and _spaced(cell.source.split("\n")[0]) in self._given
-        )
+    def _starts_a_question(self, cell: Cell) -> bool:
+        heading = cell.source.partition("\n")[0]
+        return cell.language == MARKDOWN and heading.startswith("#") and not self._is_own(heading)
 
-    def _own_words(self, cell: Cell, name: str, holds_stub: bool) -> str:
-        text = cell.source
-        if cell.language != MARKDOWN:
-            text = runtime_named(cell.language).stub.sub(lambda stub: "".join(stub[0].partition("#")[1:]), text)
-            failed = any(
-                accident.place == cell.place and (name in accident.costs or accident.cause.startswith("SyntaxError"))
-                for accident in self.attempt.run.accidents
-            )
-            code = re.sub(r"(?m)^[ \t]*#.*", "", text)
-            if not (_QUOTED.match(code) or (failed and self.attempt.scheme.is_written(name))):
-                text = "\n".join(re.findall(r"#(.*)", text)) if holds_stub or not code.strip() else ""
-            text = re.sub(r"(?m)^[ \t]*#+", "", text)
-        text = re.sub(rf"(?m)^[ \t]*{name} *(?:=|<-) *r?", "", text)
+    def _own_words(self, number: int, name: str, own: int | None) -> str:
+        cell = self.cells[number]
+        text = cell.source if cell.language == MARKDOWN else self._prose_in_code(cell, name, number, own)
+        text = re.sub(rf"(?m)^[ \t]*{name} *(?:=|<-) *(?:r(?=[\"']))?", "", text)
         brief = len(_WORD.findall(text)) <= 2 and not text.startswith("#")  # "c" stands somewhere in any handout
         lines = [line.strip() for line in text.splitlines()[:MAX_LINES] if brief or self._is_own(line)]
-        return "\n".join(lines).strip("\"' ")
+        return "\n".join(lines).strip("\"' \n")
+
+    def _prose_in_code(self, cell: Cell, name: str, number: int, own: int | None) -> str:
+        """Text in quotes that is assigned to nothing, text that failed as code, and comments at the answer's place."""
+        text = runtime_named(cell.language).stub.sub(lambda stub: "".join(stub[0].partition("#")[1:]), cell.source)
+        code = _COMMENT_LINE.sub("", text)
+        failed = self.attempt.scheme.is_written(name) and any(
+            accident.place == cell.place
+            and (name in accident.costs or (accident.cause.startswith("SyntaxError") and "(" not in code))
+            for accident in self.attempt.run.accidents
+        )
+        if failed or _QUOTED.match(code):
+            return re.sub(r"(?m)^[ \t]*#+", "", text)
+        if number == own or not code.strip():
+            return "\n".join(re.findall(r"#+(.*)", text))
+        closing = takewhile(_COMMENT_LINE.match, reversed(text.rstrip().split("\n"))) if number + 1 == own else ()
+        return "\n".join(line.lstrip("# \t") for line in reversed(list(closing)))
 
     def _is_own(self, line: str) -> bool:
         words = _spaced(line)

@@ -64,7 +64,7 @@ class Recorder:
         self.job, self.skipped, self.interpreter, self.begin = job, skipped, interpreter, begin
         self.step, self.report = 0, channel.Report()
         self._unset: dict[str, channel.Error] = {}
-        """The variables that a failed statement would have set, each with the first error that led to it."""
+        """The variables that a failed statement lacked or would have set, each with the first error that led to it."""
 
     def check(self, question: Any, global_env: Any = None) -> None:
         asked = [name for name in self.job.questions if name.casefold() == str(question).casefold()]
@@ -93,7 +93,7 @@ class Recorder:
             first = channel.Error(self.step, channel.message(line), channel.message(cause), maybe_ours, [])
             errors.append(first)
         first.costs += [name for name in self.job.names if name in sets and name not in first.costs]
-        self._unset |= dict.fromkeys(sets, first)
+        self._unset |= dict.fromkeys([*sets, *lacks], first)
 
     def fit(self, fit: SeenFit) -> None:
         """Past the limits, the cell with the most fits loses its oldest, so that a loop crowds out no others."""

@@ -16,8 +16,8 @@ class Runtime:
     read_script: Callable[[str, bytes], Sequence[Cell]]
     stub: re.Pattern[str]
     """A handout's empty place for an answer. Its group is the answer's name."""
-    harmless_stub: str
-    """Code that leaves `{name}` as it is if it has a value."""
+    harmless_stub: str | None
+    """Code to run in place of a stub, which keeps any value that `{name}` has. None if the interpreter does so."""
     mentions: Callable[[str], set[str]]
     imports: Callable[[str], set[str]]
     """The stems of the other files that some code may load."""

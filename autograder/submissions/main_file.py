@@ -70,7 +70,7 @@ def choose_work(entry: Entry, bundle: Bundle) -> Work:
         others = ", ".join(rivals[:3]) + f" and {len(rivals) - 3} more" * (len(rivals) > 3)
         doubts.append(f"{chosen} was marked, and not {others}, with answers too. Is all of it one student's?")
     if not any(answered.values()):
-        untouched = any(cell != _with_harmless_stubs(cell, bundle.names) for cell in programs[chosen])
+        untouched = any({*bundle.names} & {*runtime_named(c.language).stub.findall(c.source)} for c in programs[chosen])
         doubts.append("It is the untouched handout." if untouched else "It has none of this assignment's variables.")
     elif (data := _other_data(programs[chosen], bundle)) and answered[chosen] < len(bundle.names) / 2:
         doubts.append(f"It reads {data} and has few of this assignment's variables: is it another assignment's?")
@@ -100,6 +100,8 @@ def _damage(name: str, cells: tuple[Cell, ...]) -> list[str]:
 def _with_harmless_stubs(cell: Cell, names: tuple[str, ...]) -> Cell:
     """A student who answers in a cell of their own, above the stub, may never have run the stub."""
     runtime = runtime_named(cell.language)
+    if not runtime.harmless_stub:
+        return cell
     harmless = {name: runtime.harmless_stub.replace("{name}", name) for name in names}
     return replace(cell, source=runtime.stub.sub(lambda stub: harmless.get(stub[1], stub[0]), cell.source))
 

@@ -98,6 +98,8 @@ def test_a_cause_is_told_once_with_the_answers_that_it_cost(graded):
         ("code cell 6", "ZeroDivis", ("n_cols",)),
     ]
     assert not grade.reasons
+    (accident,) = graded(notebook("n_rows = np.size(x)", "n_cols = np.ndim(x)")).run.accidents
+    assert accident.costs == ("n_rows", "n_cols")
 
 
 @pytest.mark.parametrize(
@@ -156,9 +158,11 @@ def test_a_saved_output_is_evidence_and_never_an_answer(graded):
         "t = pd.DataFrame({'a': [1]})\nfor c in t:\n    t[c][t.a > 0] = 174\nn_rows = t.a.sum()",
         "t, d = pd.DataFrame({'a': [1]}), {'k': [0]}\nd['k'][0] += 174\nt['a'].iloc[0] = d['k'][0]\nn_rows = t.a.sum()",
         "n_rows = len(cars[['price']].applymap(abs))",
+        "from sklearn.linear_model import LinearRegression\nX = cars[['curbweight', 'stroke']] * [1e4, 1]\n"
+        "n_rows = 87 * LinearRegression().fit(X, cars.price).rank_",
     ],
 )
-def test_what_is_right_on_pandas_2_and_numpy_2_0_earns_its_points(graded, habit):
+def test_what_is_right_on_colabs_older_libraries_earns_its_points(graded, habit):
     grade = graded(notebook(READ, FIT, habit))
     assert (right(grade), reviews(grade), grade.run.accidents) == ({"formula", "n_rows"}, [], ())
 
@@ -223,6 +227,11 @@ def test_prose_beside_a_blank_written_answer_goes_to_a_person(graded, handout, b
     (reason,) = grade.reasons
     assert reason.answer == WRITTEN and reason.place in {cell.place for cell in grade.cells}
     assert reason.remedy.value == PROSE + "\nAnd a second line." * (name == "two_lines")
+
+
+def test_a_comment_above_a_scripts_stub_is_found(graded):
+    (reason,) = graded(f"seat_heating_reason = 'd'\n# {PROSE}\n{WRITTEN} = ...", "work.py").reasons
+    assert reason.remedy.value == PROSE
 
 
 def test_prose_typed_into_the_questions_own_cell_is_found(graded, handout):

@@ -17,12 +17,12 @@ STUB = re.compile(
 """A handout's place for an answer: `name = ...`, or a function whose body is `...` and nothing else."""
 
 _VERSION_HABITS = re.compile(
-    r"""(?:[=!]=|\bis|\bin|\bis\ not) \ *[\[(]?\ *(?:np\.)?["']?(?:object_?|O)\b | is_object_dtype
-      | (?:\]|\w\.\w+)\.\w+\(.{0,200}inplace
-      | (?:\]|\w\.(?!i?loc)\w+)(?:\.i?(?:loc|at))?\[.{0,200}\]\ *[-+*/]?=(?!=)""",
+    r"""(?<!select_dtypes\(["'])(?<!include=["'])\bobject_?\b | ["']O["'] | is_object_dtype  # is text an `object`?
+      | (?:\]|\w\.\w+) \.\w+\( .{0,200} inplace  # a table is changed through one of its columns
+      | (?:\]|\w\.(?!i?loc)\w+) (?:\.i?(?:loc|at))? \[.{0,200}\] \ *[-+*/]?=(?!=)
+      | LinearRegression\(  # scikit-learn's default tolerance has changed""",
     re.VERBOSE,
 )
-"""Asking whether text is stored as `object`, and changing a table through one of its columns."""
 
 
 def _mentions(code: str) -> set[str]:
@@ -39,13 +39,4 @@ def _environment() -> dict[str, str]:
     return {"MPLBACKEND": "Agg", "MPLCONFIGDIR": str(fonts), "JOBLIB_MULTIPROCESSING": "0"}
 
 
-RUNTIME = Runtime(
-    (".py",),
-    read_script,
-    STUB,
-    '{name} = globals().get("{name}", ...)',
-    _mentions,
-    _imports,
-    _environment,
-    _VERSION_HABITS,
-)
+RUNTIME = Runtime((".py",), read_script, STUB, None, _mentions, _imports, _environment, _VERSION_HABITS)

@@ -20,6 +20,7 @@ from ...answers.values import Figure, Value
 from ...sandbox.channel import OUT_OF_MEMORY
 from ...sandbox.child import Recorder
 from ...sandbox.jobs import Cell, Job
+from . import STUB
 from .describe_error import describe
 from .fits import FitWatcher
 from .function_calls import Caller
@@ -108,6 +109,8 @@ class Interpreter:
 
     def _run_source(self, source: str) -> None:
         for statement in statements_of(source, self.shell.transform_cell):
+            if self._skip_stub(statement):
+                continue
             before = [(name, self.namespace.get(name, ...)) for name in self.record.job.names]
             error = self._execute(statement)
             self.repair.builtins()
@@ -118,6 +121,14 @@ class Interpreter:
             if changed := [name for name, value in before if self.namespace.get(name, ...) is not value]:
                 self.record.assigned(filter(self._has_value, changed), statement.source)
         self.repair()
+
+    def _skip_stub(self, statement: Statement) -> bool:
+        """A student who answers in a cell of their own, above the stub, may never have run the stub."""
+        stub = STUB.match(statement.source) if "..." in statement.source else None
+        if not stub or stub[1] not in self.record.job.names:
+            return False
+        self.namespace.setdefault(stub[1], ...)
+        return self._has_value(stub[1]) or not isinstance(statement.parsed, ast.FunctionDef)
 
     def _execute(self, statement: Statement) -> BaseException | None:
         if isinstance(node := statement.parsed, Exception):

@@ -1,10 +1,11 @@
-"""Make the libraries behave as the oldest versions that a handout allows, such as Colab's pandas 2.2 and NumPy 2.0.
+"""Make the libraries behave as the oldest versions that a handout allows, such as those on Colab.
 
 Only common habits are restored. Any other difference raises an error, and so comes before a person.
 """
 
 import ast
 import builtins
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -19,6 +20,8 @@ def restore_habits() -> None:
     vars(builtins).update(__written_back__=_written_back, __scalar__=_scalar)
     vars(np).setdefault("trapz", np.trapezoid)
     vars(np).setdefault("in1d", np.isin)
+    if linear_model := sys.modules.get("sklearn.linear_model"):  # later ones drop a rank of a badly scaled design
+        linear_model.LinearRegression.__init__.__kwdefaults__["tol"] = 1e-13
     if pd.__version__.startswith("2."):
         return
     pd.set_option("future.infer_string", False)
