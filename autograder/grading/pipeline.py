@@ -117,7 +117,7 @@ def _closer_look(attempt: Attempt, marks: Sequence[Mark], run_job: RunJob) -> tu
 
 
 def _wants_picture(mark: Mark) -> bool:
-    return isinstance(mark.value, Figure) and mark.points is None
+    return isinstance(mark.value, Figure) and mark.points != mark.possible
 
 
 def _picture(mark: Mark, run: Run) -> str:

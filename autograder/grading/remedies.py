@@ -82,7 +82,7 @@ class _Prose:
         )
         start, end = earlier[-1] + 1 if earlier else 0, later[0] if later else len(self.cells)
         if own is None:
-            return list(range(start, end))[:MAX_CELLS]
+            return list(range(min(start, len(self.cells) - 1), end))[:MAX_CELLS]
         breaks = [i for i in range(start, end) if self._starts_a_question(self.cells[i])]
         start = max([min(start, own - 1), 0, own - MAX_CELLS, *(i for i in breaks if i < own)])
         end = min([max(end, own + 1), own + MAX_CELLS, *(i for i in breaks if i > own)])
@@ -136,7 +136,8 @@ class _Prose:
             return re.sub(r"(?m)^[ \t]*#+", "", text)
         if number == own or not code.strip():
             return "\n".join(re.findall(r"#+(.*)", text))
-        closing = takewhile(_COMMENT_LINE.match, reversed(text.rstrip().split("\n"))) if number + 1 == own else ()
+        above = number + 1 == (len(self.cells) if own is None else own)  # its place, or the end of the file
+        closing = takewhile(_COMMENT_LINE.match, reversed(text.rstrip().split("\n"))) if above else ()
         return "\n".join(line.lstrip("# \t") for line in reversed(list(closing)))
 
     def _is_own(self, line: str) -> bool:

@@ -1,6 +1,5 @@
 """Decide, after a run has been stopped, what to leave out of the next attempt."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -14,13 +13,13 @@ HOPELESS = 3
 
 
 class Replay:
-    def __init__(self, job: Job, limits: Limits, end: float) -> None:
+    def __init__(self, job: Job, limits: Limits, began: float) -> None:
         self.job, self.limits = job, limits
         self.skipped: dict[int, str] = {}
         """Steps, and why."""
         self.lost: list[tuple[int, Accident]] = []
         self.lost_calls: list[tuple[int, Accident]] = []
-        self.deadline = end - limits.wall_seconds / 2 if math.isfinite(end) else end
+        self.deadline = began + limits.wall_seconds / 2
         self.cut_short = False
         self.forgiven = 0
 

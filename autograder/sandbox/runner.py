@@ -40,7 +40,7 @@ class Runner:
         self._launchers: dict[str, Launcher] = {}
         self._lock, self._turns = threading.Lock(), threading.Semaphore(slots)
         self._closed = False
-        self._deadline: float | None = None
+        self._began: float | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -52,8 +52,8 @@ class Runner:
                 self._launchers.popitem()[1].close()
 
     def run(self, job: Job) -> Run:
-        self._deadline = self._deadline or time.monotonic() + self.limits.wall_seconds
-        replay = Replay(job, self.limits, self._deadline)
+        self._began = self._began or time.monotonic()
+        replay = Replay(job, self.limits, self._began)
         while isinstance(report := self._attempt(job, replay.skipped, replay.deadline), Stop):
             replay.after(report)
         return Run(

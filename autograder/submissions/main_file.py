@@ -107,8 +107,9 @@ def _with_harmless_stubs(cell: Cell, names: tuple[str, ...]) -> Cell:
 
 
 def answers_in(cells: tuple[Cell, ...], bundle: Bundle) -> int:
-    """How many of the assignment's variables the code mentions, apart from the handout's stubs."""
-    return len(set().union(*map(names_in, cells)).intersection(bundle.names))
+    """How many of the assignment's variables the code mentions, apart from the handout's stubs and its other cells."""
+    own = (cell for cell in cells if cell.source.strip() not in bundle.handout)
+    return len(set().union(*map(names_in, own)).intersection(bundle.names))
 
 
 def names_in(cell: Cell) -> set[str]:

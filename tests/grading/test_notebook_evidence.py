@@ -229,8 +229,9 @@ def test_prose_beside_a_blank_written_answer_goes_to_a_person(graded, handout, b
     assert reason.remedy.value == PROSE + "\nAnd a second line." * (name == "two_lines")
 
 
-def test_a_comment_above_a_scripts_stub_is_found(graded):
-    (reason,) = graded(f"seat_heating_reason = 'd'\n# {PROSE}\n{WRITTEN} = ...", "work.py").reasons
+@pytest.mark.parametrize("stub", [f"{WRITTEN} = ...", ""])
+def test_a_comment_at_the_answers_place_in_a_script_is_found(graded, stub):
+    (reason,) = graded(f"seat_heating_reason = 'd'\n# {PROSE}\n{stub}", "work.py").reasons
     assert reason.remedy.value == PROSE
 
 

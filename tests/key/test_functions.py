@@ -72,7 +72,7 @@ CLASS = {  # the cells, the points of slope, intercept and coverage, and words o
     "reuses_a_name": ([RIGHT, CHECK, "slope = 3.2; np = None"], (4, 4, 2), "10 of 10"),
     "mends_it_later": ([RIGHT.replace(", ddof=1", ""), CHECK, SLOPE], (4, 4, 2), "10 of 10"),
     "own_function_named_lstsq": ([RIGHT.replace("slope(", "lstsq(") + "slope = lstsq"], (4, 4, 2), "10 of 10"),
-    "ddof": ([RIGHT.replace(", ddof=1", "")], (0, 4, 2), "In every case: Your slope is too large by n/(n − 1)"),
+    "ddof": ([RIGHT.replace(", ddof=1", "")], (0, 4, 2), "Your slope is too large by n/(n − 1)"),
     "wrong": (slope_with("return y.mean() / 7"), (0, 2, 2), "right given your slope, so it earns 50%"),
     "raises": (
         slope_with("assert len(x) != 31, '<b>'"),
@@ -98,10 +98,20 @@ CLASS = {  # the cells, the points of slope, intercept and coverage, and words o
     "z": (
         [RIGHT.replace("t.ppf((1 + level) / 2, n - 1)", "norm.ppf((1 + level) / 2)")],
         (4, 4, 0),
-        "In every case: You used z.",
+        "You used z.",
     ),
     "answers_above_the_stubs": ([RIGHT, STUBS], (4, 4, 2), "10 of 10"),
     "leaves_the_dots": (slope_with("...\n"), (4, 4, 2), "10 of 10"),
+    "misnamed": ([RIGHT.replace("def coverage", "def Coverage")], (4, 4, 0), "coverage was not answered"),
+    "only_the_stub_is_called": (
+        [
+            RIGHT.partition("def coverage")[0],
+            STUBS.replace("coverage = ...", "def coverage(*_):\n    ..."),
+            "coverage(5)",
+        ],
+        (4, 4, 0),
+        "coverage was not answered",
+    ),
     "untouched": ([STUBS], (0, 0, 0), "slope was not answered"),
 }
 
@@ -126,6 +136,11 @@ def test_each_case_counts_on_its_own(results, student):
     _, points, words = CLASS[student]
     assert words in results.feedback(student)
     assert points == tuple(float(results[student][name]) for name in ("slope", "intercept", "coverage"))
+
+
+def test_a_misnamed_function_is_shown_to_the_staff_and_a_blank_one_is_not(results):
+    assert results["misnamed"]["status"] == "review: `coverage` was not given, but `Coverage` was."
+    assert results["only_the_stub_is_called"]["status"] == "ok"
 
 
 def test_a_stopped_call_is_shown_to_the_staff(results):

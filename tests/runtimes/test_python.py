@@ -1,4 +1,4 @@
-"""Accidents cost only their own cell, and ordinary habits cost nothing."""
+"""An error costs its statement, a crash its cell, and ordinary habits cost nothing."""
 
 import os
 import subprocess
@@ -39,7 +39,6 @@ ACCIDENTS = {  # the cell, and what the feedback says of it
     "interrupt": ("raise KeyboardInterrupt", "KeyboardInterrupt"),
     "os_exit": ("os._exit(0)", "It ended Python with exit code 0."),
     "segfault": ("import ctypes\nctypes.string_at(0)", "It crashed Python (Segmentation fault)"),
-    "broken_builtins": ("import builtins\nbuiltins.len = 3\ndel builtins.isinstance\nlen('')", "Error"),
     "recursion": ("def f(): f()\nf()", "RecursionError"),
     "memory_at_once": ("np.ones(10**10)", "It ran out of memory"),
     "memory_bit_by_bit": ("x = []\nwhile True: x.append(bytes(10**7))", "It ran out of memory"),
@@ -59,6 +58,7 @@ ACCIDENTS = {  # the cell, and what the feedback says of it
 HABITS = {
     "shadowed_names": "open = 3\nrange = sum = list = None",
     "patched_builtins": "import builtins\nbuiltins.sum = 3\nbuiltins.open = None",
+    "broken_builtins": "import builtins\nbuiltins.len = 3\ndel builtins.isinstance\nlen('')",
     "patched_libraries": "import json, matplotlib.pyplot as plt\nplt.title = 'x'\nnp.sqrt = 2\njson.dumps = None",
     "closed_streams": "sys.stdout.close()\nsys.stderr = None\nos.closerange(0, 1000)",
     "replaced_streams": "import io\nsys.stdout = io.BytesIO()",
@@ -132,7 +132,7 @@ def results(build, tmp_path_factory):
 
 
 @pytest.mark.parametrize("name", ACCIDENTS)
-def test_an_accident_costs_only_its_cell_and_is_named(results, name):
+def test_an_accident_costs_no_other_cell_and_is_named(results, name):
     feedback = results.feedback(name)
     assert results[name]["total"] == FULL, feedback
     assert "Code cell 2:" in feedback and ACCIDENTS[name][1] in feedback and "cell 3:" not in feedback
@@ -151,7 +151,7 @@ def test_a_path_on_the_students_computer_gets_the_assignments_file(results, numb
     assert "It was given the assignment's car_prices.rds" in results.feedback(f"path{number}")
 
 
-def test_in_a_script_an_accident_costs_its_statement_or_marked_cell(results):
+def test_in_a_script_an_accident_is_named_by_its_line(results):
     assert results["script"]["total"] == results["marked_script"]["total"] == FULL
     assert "Line 4: ZeroDivisionError" in results.feedback("script")
     assert "Line 6: SyntaxError" in results.feedback("script")
@@ -170,15 +170,15 @@ def test_a_value_that_cannot_be_read_costs_only_itself(results):
     assert "too large or too deeply nested" in results.feedback("huge_values")
 
 
-def test_staff_hear_of_what_this_machine_may_have_caused(results):
-    assert results["loop"]["status"].startswith("review: code cell 2: It ran past")
-    assert "no_such_package" in results["missing_package"]["status"]
-    assert results["exception"]["status"] == "ok"
+def test_staff_hear_of_a_limit_only_if_it_may_have_cost_points(results):
+    assert results["many_crashes"]["status"].startswith("review: code cell 2: It ended Python")
+    assert "`r_squared` is past the grader's limits" in results["huge_values"]["status"]
+    assert results["loop"]["status"] == results["missing_package"]["status"] == "ok"
 
 
 def test_unseeded_randomness_is_the_same_on_every_run(results):
     values = [run.final["rse"] for run in stored_runs(results.folder) if list(run.final) == ["rse"]]
-    assert len(values) == 2 and values[0] == values[1]
+    assert len(values) > 1 and len(set(values)) == 1
 
 
 def job(*sources):
@@ -195,11 +195,10 @@ def test_a_submission_has_a_limit_of_its_own():
 
 
 def test_a_platforms_deadline_keeps_what_ran_before_it():
-    with Runner(1, Limits(cell_seconds=1, wall_seconds=20), required()) as runner:
+    with Runner(1, Limits(cell_seconds=1, wall_seconds=60), required()) as runner:
         run = runner.run(job("a = 1", "while True: pass", "b = 2", *["import time\ntime.sleep(0.5)"] * 3))
         assert run.final == {"a": 1, "b": 2}
-        runner.limits = Limits(wall_seconds=4)
-        runner._deadline = None
+    with Runner(1, Limits(wall_seconds=12), required(), many=False) as runner:
         run = runner.run(job("a = 1", "while True: pass", "b = 2"))
     assert run.final == {"a": 1} and "The time that the platform allows" in run.accidents[0].cause
 
