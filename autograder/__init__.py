@@ -9,6 +9,8 @@ from typing import Any
 _PUBLIC = {
     "errors": "AutograderError",
     "models.fit": "Fit ols",
+    "models.iv": "iv",
+    "models.logit": "logit",
     "key.graph": "AnyOf",
     "key.kinds.base": "given",
     "key.kinds.choice": "choice choices",

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .formulas.rank import Floats
+from .formulas.rank import Floats, independent_columns
 
 
 @dataclass(frozen=True)
@@ -47,3 +47,8 @@ def shortest(solution: Solution) -> Solution:
     basis = np.linalg.qr(solution.null)[0]
     coef, root = (part - basis @ (basis.T @ part) for part in (solution.coef, solution.root))
     return Solution(coef, solution.residuals, root, solution.null)
+
+
+def basis(matrix: Floats) -> Floats:
+    """Orthonormal columns that span the same space."""
+    return np.linalg.qr(matrix[:, independent_columns(matrix)])[0] if matrix.size else matrix

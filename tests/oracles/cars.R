@@ -2,7 +2,7 @@
 # Run from this folder: Rscript cars.R
 cars <- readRDS("../../datasets/car_prices.rds")
 
-# tests/test_reference.py makes the same changes.
+# tests/models/test_ols.py makes the same changes.
 awkward <- transform(cars,
   carbody = factor(carbody, levels = c("wagon", "van", "sedan", "hatchback", "hardtop", "convertible")),
   heated = TRUE, turbo = aspiration == "turbo", mpg = (citympg + highwaympg) / 2, nothing = 0,

@@ -1,6 +1,6 @@
 """The partial F test of one term, and its usual mistakes, written as a key would write them."""
 
-from ...models import fit as reference
+from ...models import distributions as reference
 from ...models.fit import Fit
 from ...models.formulas.terms import term_name
 from ..graph import AnyOf

@@ -9,8 +9,10 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from ...models import fit as reference
-from ...models.fit import Fit, intervals, t_p_value, t_quantile
+from ...models import distributions as reference
+from ...models.distributions import t_p_value, t_quantile
+from ...models.fit import Fit
+from ...models.model import intervals
 from ...models.formulas.design import INTERCEPT
 from ..graph import AnyOf
 from ..kinds.plot_layers import Points
@@ -352,7 +354,7 @@ def lower_tail(f_p_value: float) -> float:
 
 def _criterion(rss: float, fit: Fit, charge: float) -> AnyOf:
     """R counts σ as a parameter, and statsmodels does not."""
-    deviance = -2 * reference.log_likelihood(rss, fit.n)
+    deviance = -2 * fit.log_likelihood_at(rss)
     return AnyOf(deviance + charge * (fit.rank + 1), deviance + charge * fit.rank)
 
 

@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
 from math import prod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ...errors import FormulaError
+from .polynomials import polynomial
 from .rank import Floats, independent_columns
 from .terms import Formula, Term
 from .variables import Variable, level_name
@@ -21,11 +22,15 @@ INTERCEPT = "(Intercept)"
 
 
 class Part(NamedTuple):
-    """A numeric variable, or the indicator of one level. Sum coding subtracts another level's."""
+    """A numeric variable, one `power` of a polynomial, or the indicator of one level.
+
+    Sum coding subtracts another level's indicator.
+    """
 
     variable: Variable
     level: str | None = None
     minus: str | None = None
+    power: int = 0
 
 
 Column = tuple[Part, ...]
@@ -66,21 +71,29 @@ class Design:
 
     @cached_property
     def matrix(self) -> Floats:
-        _check_size(len(self.rows), len(self.columns))
-        matrix = np.ones((len(self.rows), len(self.columns)), order="F")
-        with np.errstate(all="ignore"):
-            for target, column in zip(matrix.T, self.columns, strict=True):
-                for variable, level, minus in column:
-                    numbers, levels = self.values[variable]
-                    if level is None:
-                        target *= numbers
-                    elif minus is None:
-                        target *= numbers == levels.index(level)
-                    else:
-                        target *= 1.0 * (numbers == levels.index(level)) - (numbers == levels.index(minus))
+        matrix = self._matrix(self.values, len(self.rows))
         if not np.all(np.abs(matrix) < 1e100):
             raise FormulaError("A term of the formula is too large to compute with.")
         return matrix
+
+    def matrix_at(self, rows: pd.DataFrame) -> Floats:
+        """The columns for new rows. A row that lacks a value is all NaN."""
+        values = {variable: self._values_at(variable, rows) for variable in self.values}
+        matrix = self._matrix(values, len(rows))
+        for numbers, _ in values.values():
+            matrix[np.isnan(numbers)] = np.nan
+        return matrix
+
+    def response_at(self, rows: pd.DataFrame) -> Floats:
+        return self._numbers_at(self.formula.response, rows, self.response)
+
+    def positions_in(self, index: pd.Index) -> Any:
+        """Where this design's rows stand in a table with this index."""
+        return slice(None) if index.equals(self.rows) else pd.Series(range(len(index)), index).loc[self.rows].to_numpy()
+
+    def evaluate(self, variable: Variable) -> pd.Series:
+        """Any variable of the data, such as a weight, on this design's rows."""
+        return variable.evaluate(self.data).iloc[self.positions_in(self.data.index)]
 
     @cached_property
     def kept(self) -> list[int]:
@@ -106,32 +119,70 @@ class Design:
             return True
         return len(independent_columns(np.hstack([self.matrix, other.matrix]))) == len(self.kept)
 
+    def _values_at(self, variable: Variable, rows: pd.DataFrame) -> Values:
+        numbers, levels = self.values[variable]
+        return Values(self._numbers_at(variable, rows, numbers, bool(levels)), levels)
+
+    def _numbers_at(self, variable: Variable, rows: pd.DataFrame, known: Floats, factor: bool = False) -> Floats:
+        """A level gets the number that it has among the `known` ones, those of this design's rows."""
+        series = variable.evaluate(rows, sample=self.data)
+        if not (factor or variable.factor) and pd.api.types.is_numeric_dtype(series):
+            return series.to_numpy(float, na_value=np.nan)
+        codes, distinct = pd.factorize(self.evaluate(variable))
+        numbers = {level_name(level): known[np.argmax(codes == code)] for code, level in enumerate(distinct)}
+        codes, distinct = pd.factorize(series)
+        if unknown := [name for name in map(level_name, distinct) if name not in numbers]:
+            raise FormulaError(f"`{variable.source}` is never `{unknown[0][:60]}` in the rows that were fitted.")
+        return np.array([*(numbers[level_name(level)] for level in distinct), np.nan])[codes]
+
+    def _matrix(self, values: Mapping[Variable, Values], rows: int) -> Floats:
+        _check_size(rows, len(self.columns))
+        matrix = np.ones((rows, len(self.columns)), order="F")
+        with np.errstate(all="ignore"):
+            powers = {v: polynomial(v, numbers, self.data) for v, (numbers, _) in values.items() if v.degree}
+            for target, column in zip(matrix.T, self.columns, strict=True):
+                for variable, level, minus, power in column:
+                    numbers, levels = values[variable]
+                    if level is None:
+                        target *= powers[variable][power - 1] if power else numbers
+                    elif minus is None:
+                        target *= numbers == levels.index(level)
+                    else:
+                        target *= 1.0 * (numbers == levels.index(level)) - (numbers == levels.index(minus))
+        return matrix
+
 
 def column_name(column: Column) -> str:
-    return ":".join(part.variable.name + (part.level or "") for part in column) or INTERCEPT
+    return ":".join(part.variable.name + (part.level or _power_name(part)) for part in column) or INTERCEPT
+
+
+def _power_name(part: Part) -> str:
+    return str(part.power) if part.power and part.variable.degree > 1 else ""
 
 
 def column_term(column: Column) -> Term:
     return tuple(part.variable for part in column)
 
 
-def build_design(formula: Formula, data: pd.DataFrame, strict: bool = True) -> Design:
+def build_design(
+    formula: Formula, data: pd.DataFrame, strict: bool = True, *, usable: Any = True, binary: bool = False
+) -> Design:
+    """Only the `usable` rows count. A `binary` response may be a factor, whose second level is 1."""
     variables = dict.fromkeys([formula.response, *formula.variables])
     for name in data.columns[data.columns.duplicated()]:
         if any(name in variable.columns for variable in variables):
             raise FormulaError(f"The data has two columns named `{name}`.")
     _check_size(len(data), len(variables))
     series = {variable: variable.evaluate(data, strict) for variable in variables}
-    complete = ~np.any([column.isna().to_numpy() for column in series.values()], axis=0)
+    complete = usable & ~np.any([column.isna().to_numpy() for column in series.values()], axis=0)
     if not complete.any():
         raise FormulaError("No row has a value for every variable of the formula.")
     if not complete.all():
         series = {variable: column[complete] for variable, column in series.items()}
-    if formula.response.factor or not pd.api.types.is_numeric_dtype(series[formula.response]):
-        raise FormulaError(f"The response `{formula.response.name}` is not numeric.")
+        data = data if data.index.is_unique else data.reset_index(drop=True)  # so that a label names one row
+    response = _response(formula.response, series[formula.response], binary)
     used = dict.fromkeys(variable for term in formula.terms for variable in term)
     values = {variable: _values(variable, series[variable]) for variable in used}
-    response = _numbers(formula.response, series[formula.response])
     columns = _code(formula, values)
     if not columns:
         raise FormulaError("The formula has neither an intercept nor a regressor.")
@@ -153,7 +204,22 @@ def _numbers(variable: Variable, series: pd.Series) -> Floats:
     return numbers
 
 
+def _response(variable: Variable, series: pd.Series, binary: bool) -> Floats:
+    if binary:
+        numbers = _values(variable, series).numbers
+        if set(np.unique(numbers)) != {0, 1}:
+            raise FormulaError(f"The response `{variable.name}` should have two values: 0 and 1, or two levels.")
+        return numbers
+    if variable.factor or variable.degree or not pd.api.types.is_numeric_dtype(series):
+        raise FormulaError(f"The response `{variable.name}` is not numeric.")
+    return _numbers(variable, series)
+
+
 def _values(variable: Variable, series: pd.Series) -> Values:
+    if variable.degree and (
+        series.dtype.kind not in "iuf" or (not variable.raw and series.nunique() <= variable.degree)
+    ):
+        raise FormulaError(f"`{variable.name}` needs numbers, with more distinct values than its degree.")
     if series.dtype.kind in "mM" and not variable.factor:
         raise FormulaError(f"`{variable.name}` holds dates or times. Turn it into numbers first.")
     if series.dtype.kind in "iuf" and not variable.factor:
@@ -206,7 +272,7 @@ def _term_columns(term: Term, values: Mapping[Variable, Values], full: Term) -> 
 
 def _parts(variable: Variable, levels: tuple[str, ...], full: bool) -> list[Part]:
     if not levels:
-        return [Part(variable)]
+        return [Part(variable, power=power) for power in range(1, variable.degree + 1)] or [Part(variable)]
     if full:
         return [Part(variable, level) for level in levels]
     baseline = variable.baseline
