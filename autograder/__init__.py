@@ -25,7 +25,8 @@ _PUBLIC = {
     "key.kinds.term_table": "coefficients intervals",
     "key.kinds.vector": "interval vector",
     "key.kinds.written": "written",
-    "key.ready_made.comparison": "comparison correlation_matrix",
+    "key.ready_made.comparison": "best_of comparison",
+    "key.ready_made.descriptive": "box_plot correlation correlation_matrix count describe histogram scatter_plot share",
     "key.ready_made.regression": "regression",
 }
 _HOMES = {name: module for module, names in _PUBLIC.items() for name in names.split()}

@@ -9,6 +9,7 @@ import inspect
 import re
 import traceback
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -19,8 +20,9 @@ import numpy as np
 import pandas as pd
 
 from ..errors import AssignmentError
-from ..models.fit import Fit
+from ..models.model import Model
 from .precision import Precision
+from .ready_made.stock_mistakes import STOCK_MISTAKES
 
 if TYPE_CHECKING:
     from .kinds.base import Kind
@@ -32,7 +34,7 @@ MAX_ALTERNATIVES = 64
 MAX_SHARED_ROWS = 5_000
 """With more, the mistaken fits are too large to keep for a whole class."""
 
-_CHANGEABLE = (pd.DataFrame, pd.Series, np.ndarray, set, Fit)
+_CHANGEABLE = (pd.DataFrame, pd.Series, np.ndarray, set, Model)
 _FORMULA = re.compile(r"\$\$(.+?)\$\$", re.DOTALL)
 
 
@@ -59,6 +61,8 @@ class Rule:
     scope: Mapping[str, Any] | Sequence["Node"]
     doc: str | None = None
     """In place of the function's docstring."""
+    label: str = ""
+    """In place of the function's name, for a rule that the key declares in one line."""
 
     @classmethod
     def of(cls, function: Callable[..., Any]) -> "Rule":
@@ -66,11 +70,11 @@ class Rule:
 
     @property
     def name(self) -> str:
-        return self.function.__name__
+        return self.label or self.function.__name__
 
     @property
     def ready_made(self) -> bool:
-        return self.function.__module__.startswith("autograder.")
+        return not self.label and self.function.__module__.startswith("autograder.")
 
     @property
     def words(self) -> str:
@@ -85,8 +89,8 @@ class Rule:
     @property
     def place(self) -> str:
         """Where the key defines it. A ready-made rule has no line there."""
-        code = inspect.unwrap(self.function).__code__
-        return f"{KEY_FILE}, line {code.co_firstlineno}" if code.co_filename == KEY_FILE else KEY_FILE
+        code = getattr(inspect.unwrap(self.function), "__code__", None)
+        return f"{KEY_FILE}, line {code.co_firstlineno}" if code and code.co_filename == KEY_FILE else KEY_FILE
 
     @cached_property
     def inputs(self) -> tuple["Node", ...]:
@@ -118,12 +122,15 @@ class Node:
     """Set if the student hands in a function that returns the value."""
     whole: "Node | None" = None
     """The table that this is one row of, whose mistakes count as its own."""
+    advice: "Node | None" = None
+    """Computes the advice, where that depends on the kind of model. An empty text leaves the rule's docstring."""
     known: "Known" = field(default_factory=dict)
     """Cached values of a node that does not depend on the data. All variants share them."""
 
     def advise(self, text: str) -> "Node":
         """Replace what a ready-made answer tells a student with a wrong value."""
         self.rule = self.rule and replace(self.rule, doc=text)
+        self.advice = None
         return self
 
     def also(self, function: Function) -> Function:
@@ -139,6 +146,20 @@ class Node:
             raise AssignmentError(f"A mistake of `{self.name}` needs a name of its own.")
         self.mistakes.append(Change(self, Rule.of(function)))
         return function
+
+    def wrong(self, name: str, value: Any, hint: str) -> "Node":
+        """Declare a mistake in one line. `value` is the wrong value, or a `lambda` whose parameters name nodes."""
+        function = value if inspect.isfunction(value) else lambda: value
+        self.mistakes.append(Change(self, Rule(function, function.__globals__, hint, name)))
+        return self
+
+    def usual_mistakes(self, *names: str, **hints: str) -> "Node":
+        """Declare stock mistakes, such as "sign". One that is passed as a keyword gets that text as its hint."""
+        for name, hint in (dict.fromkeys(names, "") | hints).items():
+            if not (stock := STOCK_MISTAKES.get(name)):
+                raise AssignmentError(f"There is no stock mistake `{name}`. There are {', '.join(STOCK_MISTAKES)}.")
+            self.mistakes.append(Change(self, Rule(stock.apply, [self], hint or stock.hint, stock.name)))
+        return self
 
     @property
     def is_decision(self) -> bool:
@@ -173,6 +194,7 @@ class Node:
 
 
 def constant(name: str, value: Any) -> Node:
+    """A node for an option of a ready-made answer, which the key may also compute in a given."""
     return value if isinstance(value, Node) else Node(name, Rule(lambda: value, ()))
 
 
@@ -213,9 +235,9 @@ class Evaluator:
         return self.values(node, scenario)[0]
 
     def values(self, node: Node, scenario: Scenario) -> AnyOf:
-        if node is DATA:
-            return AnyOf(self.data)
         scenario = tuple(change for change in dict.fromkeys(scenario) if change.node in node.lineage)
+        if node is DATA and not scenario:
+            return AnyOf(self.data)
         lasts = all(change.lasting for change in scenario) and (not scenario or len(self.data) <= MAX_SHARED_ROWS)
         known = self.own if not lasts else self.shared if DATA in node.lineage else node.known
         if (node, scenario) not in known:
@@ -227,6 +249,13 @@ class Evaluator:
         if isinstance(result, Exception):
             raise result.with_traceback(None)
         return result
+
+    def advice(self, node: Node, scenario: Scenario) -> Rule:
+        """A rule whose `words` and `formula` tell a student with a wrong value what to try."""
+        with suppress(NotApplicable, KeyFault):
+            if node.rule and node.advice and (text := self.value(node.advice, scenario)):
+                return replace(node.rule, doc=text)
+        return node.rule or Rule(lambda: None, ())
 
     def _apply(self, node: Node, scenario: Scenario) -> Any:
         change = next((change for change in reversed(scenario) if change.node is node), None)

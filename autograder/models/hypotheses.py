@@ -1,6 +1,7 @@
 """Read linear hypotheses about a model's coefficients, such as `educ = 0.1`, `a + b = 1` or `region`."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -9,7 +10,7 @@ import numpy as np
 from formulaic.utils.constraints import LinearConstraints
 
 from ..errors import FormulaError
-from .formulas.design import INTERCEPT, Design, column_term
+from .formulas.design import Design, column_term
 from .formulas.rank import Floats
 from .formulas.terms import Term, term_name
 
@@ -48,6 +49,8 @@ def whole_terms(hypotheses: Sequence[str], design: Design) -> list[Term] | None:
 
 def coefficient_name(text: str, design: Design) -> str:
     """R's name of the coefficient, which may be spelled with `np.` and `**`."""
+    if text in design.names:
+        return text
     if (position := _positions(design).get(_squash(text))) is None:
         raise FormulaError(f"The model has no coefficient `{text}`. {_listing(design)}")
     return design.names[position]
@@ -73,8 +76,11 @@ def _equations(text: str, design: Design) -> Floats:
 
 
 def _positions(design: Design) -> dict[str, int]:
-    positions = {_squash(name): index for index, name in enumerate(design.names)}
-    return ({"Intercept": positions[INTERCEPT]} if INTERCEPT in positions else {}) | positions
+    """A term with a single column, such as a factor with two levels, may stand for its coefficient."""
+    terms = [term_name(column_term(column)) or "Intercept" for column in design.columns]
+    counts = Counter(terms)
+    single = {_squash(term): index for index, term in enumerate(terms) if counts[term] == 1}
+    return single | {_squash(name): index for index, name in enumerate(design.names)}
 
 
 def _squash(text: str) -> str:

@@ -116,6 +116,13 @@ class IV(LinearModel):
     def by_least_squares(self) -> Fit:
         return Fit(self.design, errors=self.errors, weighted_by=self.weighted_by)
 
+    def second_stage(self) -> "IV":
+        """As it comes out when it is run by hand: with the right estimates, and the wrong residuals."""
+        twin = replace(self)
+        residuals = self.design.response - self.projected @ self.solution.coef / self.whitened(np.ones(self.n))
+        vars(twin)["solution"] = replace(self.solution, residuals=residuals)
+        return twin
+
     def _instrument_design(self, data: pd.DataFrame) -> Design:
         return build_design(self.instruments, data)
 

@@ -16,6 +16,7 @@ from .distributions import Statistic, multiplier
 from .formulas.design import build_design
 from .formulas.rank import Floats
 from .formulas.terms import read_formula
+from .hypotheses import coefficient_name
 from .model import Model, Rows, as_frame, column_names
 
 
@@ -102,9 +103,9 @@ class Logit(Model):
 
         For a 0/1 column or a factor's coefficient, it is the change from 0 or from the baseline.
         """
-        design = self.design
-        rows = design.data.iloc[design.positions_in(design.data.index)]
-        dummy = dict(zip(design.names, design.columns, strict=True)).get(name, ())
+        design, rows = self.design, self.design.frame
+        numeric = name in rows and rows[name].dtype.kind in "iuf"
+        dummy = () if numeric else design.columns[design.names.index(coefficient_name(name, design))]
         if len(dummy) == 1 and dummy[0].level is not None:
             variable, (numbers, levels) = dummy[0].variable, design.values[dummy[0].variable]
             coded = {
@@ -114,7 +115,7 @@ class Logit(Model):
             filled = [design.values[variable]._replace(numbers=0 * numbers + levels.index(end)) for end in ends]
             before, after = (replace(design, values={**design.values, variable: end}).matrix for end in filled)
             return self.change(before, after, at, coef)
-        if not any(name in variable.columns for variable in design.values) or rows[name].dtype.kind not in "iuf":
+        if not (numeric and any(name in variable.columns for variable in design.values)):
             raise FormulaError(
                 f"`{name}` is neither a numeric column of the model nor a factor's coefficient. "
                 f"The coefficients are {', '.join(design.names[:30])}."

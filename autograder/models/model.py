@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from copy import copy, deepcopy
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from typing import Any, ClassVar, Literal, Self
+from typing import Any, ClassVar, Literal, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -20,7 +20,7 @@ from .formulas.variables import Variable
 from .hypotheses import Restrictions, read_hypotheses
 from .standard_errors import Errors, sandwich
 
-Rows = pd.DataFrame | Mapping[str, Any]
+Rows: TypeAlias = pd.DataFrame | Mapping[str, Any]
 """New rows: a table, a dict of columns, or a dict with one row's values."""
 IntervalKind = Literal["confidence", "prediction"]
 
@@ -74,7 +74,9 @@ class Model:
         printed = {"coef": 4, "se": 3, "t": 3, "r_squared": 3, "adj_r_squared": 3}
         typed: dict[str, Any] = {}
         for name in filter(partial(hasattr, self), printed):
-            numbers = pd.Series(getattr(self, name)).map(lambda x, d=printed[name]: way(x, d) if math.isfinite(x) else x)
+            numbers = pd.Series(getattr(self, name)).map(
+                lambda x, d=printed[name]: way(x, d) if math.isfinite(x) else x
+            )
             typed[name] = numbers if name in ("coef", "se", "t") else numbers.item()
         typed["fitted"] = self.fitted_with(typed["coef"])
         twin = copy(self)

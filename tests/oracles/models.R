@@ -37,11 +37,12 @@ linear <- "log(price) ~ horsepower + I(horsepower^2) + carbody + gappy"
 two_stage <- "log(price) ~ horsepower + aspiration | enginesize + gappy + aspiration"
 binary <- "factor(aspiration) ~ horsepower + I(curbweight/1000) + doornumber"
 restrictions <- c("horsepower = 0.01", "2*carbodysedan - carbodywagon = -0.1")
+# AER leaves the weights out of its leverages, so HC2 and HC3 of a weighted two-stage fit are not compared.
 models <- c(
   inference("ols", linear, lm(linear, cars), NULL, restrictions),
   inference("ols", linear, lm(linear, cars, weights = n), "n", restrictions),
   inference("iv", two_stage, ivreg(as.formula(two_stage), data = cars), NULL, c("horsepower = 0.01", "aspirationturbo = 0")),
-  inference("iv", two_stage, ivreg(as.formula(two_stage), data = cars, weights = n), "n", "horsepower = 0.01"),
+  inference("iv", two_stage, ivreg(as.formula(two_stage), data = cars, weights = n), "n", "horsepower = 0.01")[1:5],
   inference("logit", binary, settled(binary), NULL, c("horsepower = 0.01", "doornumbertwo = 0"))
 )
 

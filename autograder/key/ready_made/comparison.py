@@ -1,4 +1,4 @@
-"""Ready-made tables: the correlations of several columns, and a comparison of several fits."""
+"""A ready-made table that compares several fits, and the choice of the best."""
 
 from collections.abc import Mapping, Sequence
 from functools import partial, wraps
@@ -7,32 +7,33 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
+from ...answers.forms import ChoiceForm, LabelledTableForm
 from ...errors import AssignmentError
-from ...models.fit import Fit
+from ...models.model import Model
 from ..graph import AnyOf, Change, Evaluator, KeyFault, Node, NotApplicable, Rule, Scenario
-from ..kinds.table import table
+from ..kinds.choice import Choice
+from .inference import INFERENCE
+from .predictions import PREDICTION_ERRORS
+from .recipes import ask, labelled
 from .statistics import STATISTICS
 
-_STATISTICS = ("rss", "rse", "r_squared", "adj_r_squared", "f_statistic", "aic", "bic")
+_LOWER_IS_BETTER = ("rss", "rse", "aic", "bic", "loo_error")
+_HIGHER_IS_BETTER = ("r_squared", "adj_r_squared", "pseudo_r_squared", "log_likelihood", "f_statistic")
+_STATISTICS = ("n", *_HIGHER_IS_BETTER, *_LOWER_IS_BETTER)
 
 
-def correlation_matrix(columns: Sequence[str], *, points: float = 1) -> Node:
-    def correlations(data: pd.DataFrame) -> pd.DataFrame:
-        """Select these columns, and call `.corr()` on them."""
-        return data[list(columns)].corr()
+def best_of(table: Node, statistic: str, *, points: float = 1) -> Node:
+    """Which row of a `comparison` is the best by this statistic."""
+    form = table.kind.form if isinstance(table, Node) and table.kind else None
+    if not isinstance(form, LabelledTableForm) or statistic not in set(form.columns) & set(_STATISTICS[1:]):
+        raise AssignmentError(f"`best_of` takes a `comparison`, and a column of it to rank by. `{statistic}` is none.")
+    lower = statistic in _LOWER_IS_BETTER
 
-    def covariances(data: pd.DataFrame) -> pd.DataFrame:
-        """Those are covariances, which depend on the units. Correlations lie between −1 and 1."""
-        return data[list(columns)].cov()
+    def best(table: pd.DataFrame) -> str:
+        return table[statistic].idxmin() if lower else table[statistic].idxmax()
 
-    def rank_correlations(data: pd.DataFrame) -> pd.DataFrame:
-        """Those are correlations of ranks. A regression rests on the ordinary ones, Pearson's."""
-        return data[list(columns)].corr("spearman")
-
-    node = table(rows=columns, columns=columns, printed=2, points=points)(correlations)
-    node.mistake(covariances)
-    node.mistake(rank_correlations)
-    return node
+    advice = f"Compare the models by `{statistic}`, where {'lower' if lower else 'higher'} is better."
+    return ask(Node("best", Rule(best, [table], advice)), Choice(ChoiceForm(form.rows)), points)
 
 
 def comparison(fits: Mapping[str, Node], statistics: Sequence[str], *, points: float = 1) -> Node:
@@ -42,23 +43,28 @@ def comparison(fits: Mapping[str, Node], statistics: Sequence[str], *, points: f
     """
     if unknown := [name for name in statistics if name not in _STATISTICS]:
         raise AssignmentError(f"A comparison has no `{unknown[0]}`. It can hold {', '.join(_STATISTICS)}.")
-    nodes = STATISTICS.make()  # its `fit` stands for each row's fit in turn
-    fit, columns = nodes["fit"], [nodes[name] for name in statistics]
+    fit = Node("fit")  # it stands for each row's fit in turn
+    nodes = PREDICTION_ERRORS.make(INFERENCE.make(STATISTICS.make(fit=fit), reported=fit), measure="mse")
+    nodes.update(misses=nodes["left_out"], loo_error=nodes["prediction_error"])
+    columns = [nodes[name] for name in statistics]
     axes = pd.Index(list(fits)), pd.Index(statistics)
 
-    def comparison(*models: Fit, slip: Scenario = ()) -> AnyOf | None:
+    def comparison(*models: Model, slip: Scenario = ()) -> AnyOf | None:
         """Fit each model to all rows, with an intercept, and check which row and column each number stands in."""
+        for model, name in product(models, statistics):
+            if not hasattr(type(model), name.replace("loo_error", "loo_residuals")):
+                raise TypeError(f"a fit by `{model.family}` has no `{name}`")
         return AnyOf(*(pd.DataFrame(np.array(rows), *axes) for rows in _tables(fit, models, columns, slip))) or None
 
-    node = table(rows=list(fits), columns=statistics, printed=3, points=points)(comparison)
-    node.rule = Rule(comparison, list(fits.values()))
+    inputs = list(fits.values())
+    node = ask(Node("comparison", Rule(comparison, inputs)), labelled(list(map(str, fits)), statistics, 3), points)
     for slip in (slip for owner in [*columns, fit] for slip in owner.mistakes):
         mistaken = wraps(slip.rule.function)(partial(comparison, slip=(slip,)))
-        node.mistakes.append(Change(node, Rule(mistaken, node.rule.scope)))
+        node.mistakes.append(Change(node, Rule(mistaken, inputs)))
     return node
 
 
-def _tables(fit: Node, models: Sequence[Fit], columns: list[Node], slip: Scenario) -> list[list[tuple[float, ...]]]:
+def _tables(fit: Node, models: Sequence[Model], columns: list[Node], slip: Scenario) -> list[list[tuple[float, ...]]]:
     """A column may follow any convention, but the same one in every row. A slip that no row can have gives none."""
     evaluator, rows, slipped = Evaluator(pd.DataFrame()), [], not slip
     for model in models:

@@ -1,30 +1,56 @@
-"""The standard regression answers and their usual mistakes, written as a key would write them.
+"""A fit's coefficients, residuals and measures of fit, with their usual mistakes.
 
 The quantities are built from one another, as a student builds them by hand, so that one slip is charged once.
 """
 
 import math
+import warnings
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
-from ...models import distributions as reference
-from ...models.distributions import t_p_value, t_quantile
 from ...models.fit import Fit
-from ...models.model import intervals
 from ...models.formulas.design import INTERCEPT
+from ...models.linear import LinearModel
+from ...models.logit import Logit
+from ...models.model import Model
 from ..graph import AnyOf
-from ..kinds.plot_layers import Points
 from . import other_fits
 from .recipes import Recipes
 
 STATISTICS = Recipes(fit=other_fits.fit)
-INTERVALS = Recipes()
+
+
+def passes_through_the_means(fit: Model) -> bool:
+    return isinstance(fit, Fit) and not fit.weighted_by and fit.design.has_intercept
 
 
 @STATISTICS.add
-def coef(fit: Fit) -> pd.Series:
+def n(fit: Model) -> int:
+    """Count the rows that the fit used. It leaves out every row in which one of its variables is missing."""
+    return fit.n
+
+
+@n.mistake
+def rows_of_the_data(fit: Model) -> int | None:
+    """That is the number of rows in the data. The fit leaves out those in which one of its variables is missing."""
+    return len(fit.design.data) if fit.n < len(fit.design.data) else None
+
+
+@STATISTICS.add
+def df_residual(n: int, fit: Model) -> int:
+    """Subtract the number of estimated coefficients, the intercept and each dummy too, from the number of rows."""
+    return round(n) - fit.rank
+
+
+@df_residual.mistake
+def one_too_many(df_residual: int) -> int:
+    """That is one too many. The intercept is an estimated coefficient too."""
+    return df_residual + 1
+
+
+@STATISTICS.add
+def coef(fit: Model) -> pd.Series:
     r"""The least-squares coefficients solve X'Xβ = X'y. Check that you fitted the model asked for, to all rows.
     $$\hat\beta = (X^\top X)^{-1} X^\top y$$"""
     return fit.coef
@@ -33,8 +59,9 @@ def coef(fit: Fit) -> pd.Series:
 @coef.mistake
 def scikit_learn_dropped_a_rank(fit: Fit) -> pd.Series | None:
     """Your columns differ so much in scale that scikit-learn's `LinearRegression` silently ignored part of
-    the model, so these are not the least-squares coefficients. Pass it `tol=1e-12`, or use statsmodels."""
-    if not fit.design.has_intercept:
+    the model, so these are not the least-squares coefficients. Divide each column by its standard deviation and
+    scale the coefficients back, or use statsmodels."""
+    if not passes_through_the_means(fit):
         return None
     x, y, names = fit.design.matrix, fit.design.response, fit.design.names
     solution, _, rank, _ = np.linalg.lstsq(x - x.mean(axis=0), y - y.mean(), rcond=1e-6)
@@ -44,9 +71,9 @@ def scikit_learn_dropped_a_rank(fit: Fit) -> pd.Series | None:
 
 @coef.mistake
 def sample_covariance_over_population_variance(fit: Fit) -> pd.Series | None:
-    """Your slope is too large by n/(n − 1): `np.cov` divides by n − 1 and `np.var` by n. Use one `ddof` in
-    both."""
-    if len(fit.design.columns) != 2 or not fit.design.has_intercept:
+    """Your slope is too large by n/(n − 1): {python: `np.cov` divides by n − 1 and `np.var` by n. Use one `ddof` in
+    both. | r: your covariance divides by n − 1 and your variance by n. Use `cov` and `var`.}"""
+    if len(fit.design.columns) != 2 or not passes_through_the_means(fit):
         return None
     means = pd.Series(fit.design.matrix.mean(axis=0), fit.design.names)
     wrong = fit.coef * fit.n / (fit.n - 1)
@@ -54,21 +81,41 @@ def sample_covariance_over_population_variance(fit: Fit) -> pd.Series | None:
     return wrong
 
 
+@coef.mistake
+def scikit_learn_penalised(fit: Model) -> pd.Series | None:
+    """scikit-learn's `LogisticRegression` shrinks the coefficients towards 0 by default. Use `smf.logit`, which
+    maximises the likelihood itself."""
+    if not (fit.binary and fit.design.has_intercept and fit.df_model):
+        return None
+    from sklearn.linear_model import LogisticRegression
+
+    x = pd.DataFrame(fit.design.matrix, columns=fit.design.names).drop(columns=INTERCEPT)
+    with warnings.catch_warnings(action="ignore"):
+        model = LogisticRegression().fit(x, fit.design.response)
+    return pd.Series([*model.intercept_, *model.coef_[0]], [INTERCEPT, *x]).reindex(fit.design.index)
+
+
 @STATISTICS.add
-def fitted(fit: Fit, coef: pd.Series) -> pd.Series:
+def fitted(fit: Model, coef: pd.Series) -> pd.Series:
     r"""A fitted value is the model's prediction for that row: the intercept, plus each regressor times its
     coefficient. $$\hat y = X \hat\beta$$"""
     return fit.fitted_with(coef)
 
 
 @fitted.mistake
-def intercept_not_added(fitted: pd.Series, coef: pd.Series) -> pd.Series | None:
+def intercept_not_added(fitted: pd.Series, coef: pd.Series, fit: Model) -> pd.Series | None:
     """Your fitted values leave out the intercept. Add it to every one of them."""
-    return fitted - coef[INTERCEPT] if INTERCEPT in coef else None
+    return fitted - coef[INTERCEPT] if INTERCEPT in coef and not fit.binary else None
+
+
+@fitted.mistake
+def log_odds(fit: Model, coef: pd.Series) -> pd.Series | None:
+    """Those are log odds. For probabilities, use {python: `fit.predict()` | r: `fitted(fit)`}."""
+    return pd.Series(fit.design.matrix @ fit.in_order(coef), fit.design.rows) if fit.binary else None
 
 
 @STATISTICS.add
-def residuals(fit: Fit, fitted: pd.Series) -> pd.Series:
+def residuals(fit: Model, fitted: pd.Series) -> pd.Series:
     r"""A residual is the observed value minus the fitted one. $$e_i = y_i - \hat y_i$$"""
     return fit.residuals if fitted is fit.fitted else fit.design.response - fitted
 
@@ -80,43 +127,25 @@ def fitted_minus_observed(residuals: pd.Series) -> pd.Series:
 
 
 @STATISTICS.add
-def residual_plot(fitted: pd.Series, residuals: pd.Series) -> Points:
-    """Draw a point for each row, with its fitted value across and its residual up."""
-    return Points(fitted, residuals, "the residuals against the fitted values")
-
-
-@residual_plot.mistake
-def against_observed(fit: Fit, residuals: pd.Series) -> Points:
-    """You drew the residuals against the observed values. These contain the residuals, so that plot slopes
-    upwards even for a perfect model. Use the fitted values."""
-    return Points(fit.design.response, residuals)
-
-
-@residual_plot.mistake
-def observed_for_residuals(fit: Fit, fitted: pd.Series) -> AnyOf:
-    """That compares observed with fitted values. Draw their difference, the residuals, in which a curve or a
-    funnel is much easier to see."""
-    return AnyOf(Points(fitted, fit.design.response), Points(fit.design.response, fitted))
-
-
-@STATISTICS.add
-def rss(residuals: pd.Series) -> float:
+def rss(residuals: pd.Series, fit: Model) -> float:
     r"""RSS is the sum of the squared residuals, Σ(y − ŷ)².
     $$\text{RSS} = \sum_i (y_i - \hat y_i)^2$$"""
-    return float(np.sum(residuals.to_numpy() ** 2))
+    misses = residuals.to_numpy()
+    return fit.sum_of_squares(misses) if isinstance(fit, LinearModel) else float(misses @ misses)
 
 
 @rss.mistake
 def explained_sum(rss: float, tss: float) -> float:
-    """That uses the explained sum of squares (statsmodels' `ess`). RSS, its `ssr`, is what the fit leaves over."""
+    """That uses the explained sum of squares. RSS, {python: statsmodels' `ssr` | r: `deviance(fit)`}, is
+    what the fit leaves over."""
     return abs(tss - rss)
 
 
 @STATISTICS.add
-def tss(fit: Fit) -> float:
+def tss(fit: Model) -> float:
     r"""TSS is Σ(y − ȳ)², the RSS of a model with only an intercept. With no intercept it is Σy².
     $$\text{TSS} = \sum_i (y_i - \bar y)^2$$"""
-    return fit.tss
+    return fit.tss if isinstance(fit, LinearModel) else math.nan
 
 
 @tss.mistake
@@ -125,7 +154,7 @@ def uncentred(fit: Fit) -> float | None:
     return float(fit.design.response @ fit.design.response) if fit.centred else None
 
 
-def _regressors(fit: Fit) -> int | None:
+def regressor_count(fit: Fit) -> int | None:
     """The number of terms, where counting them is not the same as counting coefficients."""
     count = len(fit.design.formula.terms)
     return count if count != fit.df_model else None
@@ -155,14 +184,21 @@ def divided_by_n_minus_1(rss: float, fit: Fit) -> float | None:
 def factor_counted_once(rss: float, fit: Fit) -> float | None:
     """You counted regressors in the degrees of freedom. A factor costs one for each of its dummies, so count
     the estimated coefficients."""
-    count = _regressors(fit)
+    count = regressor_count(fit)
     return count and math.sqrt(rss / max(fit.n - count - fit.centred, 1))
 
 
 @rse.mistake
 def intercept_not_counted(rss: float, fit: Fit) -> float | None:
-    """Your degrees of freedom are one too many. The intercept is an estimated coefficient too."""
+    """Your degrees of freedom are one too many. The intercept is an estimated coefficient too, so n − 2 holds for
+    one regressor only."""
     return math.sqrt(rss / (fit.df_residual + 1)) if fit.centred else None
+
+
+@rse.mistake
+def divided_by_n_minus_2(rss: float, fit: Fit) -> float | None:
+    """You divided RSS by n − 2, which holds for one regressor only. Subtract the number of coefficients, k."""
+    return math.sqrt(rss / (fit.n - 2)) if fit.rank > 3 else None
 
 
 @rse.mistake
@@ -175,7 +211,8 @@ def aliased_columns_counted(rss: float, fit: Fit) -> float | None:
 
 @rse.mistake
 def no_root(rse: float) -> float:
-    """That is the residual variance (statsmodels' `scale`). RSE is its square root, in the units of y."""
+    """That is the residual variance, {python: statsmodels' `scale` | r: `sigma(fit)^2`}. RSE is its square root,
+    in the units of y."""
     return rse**2
 
 
@@ -234,128 +271,35 @@ def adjusted_percent(adj_r_squared: float) -> float:
 
 
 @STATISTICS.add
-def se(rse: float, fit: Fit) -> pd.Series:
-    r"""The standard errors are RSE times the roots of the diagonal of (X'X)⁻¹.
-    $$\text{SE}(\hat\beta_j) = \text{RSE} \sqrt{[(X^\top X)^{-1}]_{jj}}$$"""
-    return rse * fit.unscaled_se
+def log_likelihood(rss: float, fit: Fit | Logit) -> float:
+    """Take the log-likelihood at the estimates: {python: `fit.llf` | r: `logLik(fit)`}."""
+    return fit.log_likelihood_at(rss) if isinstance(fit, Fit) else fit.log_likelihood
 
 
-@se.mistake
-def variance(se: pd.Series) -> pd.Series:
-    """You used the variances of the coefficients. A standard error is the square root of a variance."""
-    return se**2
-
-
-@STATISTICS.add
-def t(coef: pd.Series, se: pd.Series) -> pd.Series:
-    r"""Each t is the estimate divided by its standard error.
-    $$t_j = \frac{\hat\beta_j}{\text{SE}(\hat\beta_j)}$$"""
-    return coef / se
+@log_likelihood.mistake
+def deviance(log_likelihood: float) -> float:
+    """That is −2 times the log-likelihood."""
+    return -2 * log_likelihood
 
 
 @STATISTICS.add
-def p(t: pd.Series, fit: Fit) -> pd.Series:
-    r"""Each p-value is the area in both tails beyond ±t, under the t distribution with n − k degrees of freedom.
-    $$p_j = 2 P(T_{n-k} > |t_j|)$$"""
-    return t_p_value(t, fit.df_residual)
+def pseudo_r_squared(log_likelihood: float, fit: Logit) -> float:
+    r"""McFadden's R² compares the model's log-likelihood with that of a model with only an intercept.
+    $$1 - \frac{\log L}{\log L_0}$$"""
+    return 1 - log_likelihood / fit.null_log_likelihood
 
 
-@p.mistake
-def one_tail(p: pd.Series) -> pd.Series:
-    """Those are one-sided p-values. An estimate far from zero in either direction counts, so take both tails."""
-    return p / 2
+@pseudo_r_squared.mistake
+def likelihoods_ratio(pseudo_r_squared: float) -> float:
+    """That is the ratio of the two log-likelihoods. McFadden's R² is 1 minus that."""
+    return 1 - pseudo_r_squared
 
 
-@p.mistake
-def normal_tails(t: pd.Series) -> pd.Series:
-    """Those p-values come from the normal distribution. σ is estimated, so use t with n − k degrees of freedom."""
-    return 2 * special.ndtr(-abs(t))
-
-
-@INTERVALS.add
-def conf_int(coef: pd.Series, se: pd.Series, fit: Fit, level: float) -> pd.DataFrame:
-    r"""Each interval is the estimate ± t × SE, with the quantile of t on n − k degrees of freedom and the ordinary
-    standard errors, not robust ones.
-    $$\hat\beta_j \pm t_{1 - \alpha/2,\, n-k} \, \text{SE}(\hat\beta_j)$$"""
-    return intervals(coef, se, t_quantile((1 + level) / 2, fit.df_residual))
-
-
-@conf_int.mistake
-def z_for_t(coef: pd.Series, se: pd.Series, level: float) -> AnyOf:
-    """You used the normal quantile, such as 1.96. σ is estimated, so the exact interval takes the slightly
-    larger quantile of t with n − k degrees of freedom."""
-    z = float(special.ndtri((1 + level) / 2))
-    return AnyOf(*(intervals(coef, se, quantile) for quantile in (z, round(z, 2), round(z, 3))))
-
-
-@conf_int.mistake
-def two_for_t(coef: pd.Series, se: pd.Series) -> pd.DataFrame:
-    """Estimate ± 2 SE is a rule of thumb. The exact interval takes the quantile of t with n − k degrees of
-    freedom."""
-    return intervals(coef, se, 2)
-
-
-@conf_int.mistake
-def one_sided_quantile(coef: pd.Series, se: pd.Series, fit: Fit, level: float) -> pd.DataFrame:
-    """Your quantile leaves all of α in one tail, which gives an interval of a lower level (90% where 95% was
-    asked). Each tail gets α/2: use `t.ppf(1 - alpha / 2, df)`."""
-    return intervals(coef, se, t_quantile(level, fit.df_residual))
-
-
-@conf_int.mistake
-def wrong_level(coef: pd.Series, se: pd.Series, fit: Fit, level: float) -> AnyOf:
-    """These intervals are at another confidence level. statsmodels' `alpha` is 1 minus the level."""
-    others = sorted({0.8, 0.9, 0.95, 0.975, 0.98, 0.99, 0.999, 1 - level} - {level}, reverse=True)
-    return AnyOf(*(intervals(coef, se, t_quantile((1 + other) / 2, fit.df_residual)) for other in others))
-
-
-@STATISTICS.add
-def f_statistic(r_squared: float, fit: Fit) -> float:
-    r"""F is ((TSS − RSS) / (k − 1)) / (RSS / (n − k)), where k counts every coefficient.
-    $$F = \frac{(\text{TSS} - \text{RSS}) / (k - 1)}{\text{RSS} / (n - k)}$$"""
-    return float(np.divide(r_squared / fit.df_model, (1 - r_squared) / fit.df_residual))
-
-
-@f_statistic.also
-def from_mean_squares(rss: float, tss: float, rse: float, fit: Fit) -> float:
-    return float(np.divide((tss - rss) / fit.df_model, rse**2))
-
-
-@f_statistic.mistake
-def wrong_degrees_of_freedom(f_statistic: float, fit: Fit) -> AnyOf:
-    """The degrees of freedom in your F are off. The numerator has one for each coefficient except the
-    intercept (so one for each dummy of a factor), and the denominator has n minus all the coefficients."""
-    model, residual, n = fit.df_model, fit.df_residual, fit.n
-    pairs = [(model + 1, residual), (model + 1, residual - 1), (model, residual + 1), (model - 1, residual + 1)]
-    pairs += [(model, n), (model, n - 1), (residual, model), (1, 1)]
-    if count := _regressors(fit):
-        pairs.append((count, n - count - 1))
-    ratio = f_statistic * model / residual
-    return AnyOf(*(ratio * below / above for above, below in pairs if above and above * residual != below * model))
-
-
-@f_statistic.mistake
-def p_for_f(f_statistic: float, fit: Fit) -> float:
-    """That is the p-value of the F test. The question asks for the statistic."""
-    return reference.f_p_value(f_statistic, fit.df_model, fit.df_residual)
-
-
-@STATISTICS.add
-def f_p_value(f_statistic: float, fit: Fit) -> float:
-    """The p-value is the upper tail beyond F, on k − 1 and n − k degrees of freedom."""
-    return reference.f_p_value(f_statistic, fit.df_model, fit.df_residual)
-
-
-@f_p_value.mistake
-def lower_tail(f_p_value: float) -> float:
-    """That is the lower tail. A large F speaks against the null hypothesis, so use `f.sf`."""
-    return 1 - f_p_value
-
-
-def _criterion(rss: float, fit: Fit, charge: float) -> AnyOf:
-    """R counts σ as a parameter, and statsmodels does not."""
-    deviance = -2 * fit.log_likelihood_at(rss)
-    return AnyOf(deviance + charge * (fit.rank + 1), deviance + charge * fit.rank)
+def _criterion(rss: float, fit: Fit | Logit, charge: float) -> AnyOf:
+    """R counts σ as a parameter, and statsmodels does not. A logit has none."""
+    if isinstance(fit, Logit):
+        return AnyOf(charge * fit.rank - 2 * fit.log_likelihood)
+    return AnyOf(*(charge * count - 2 * fit.log_likelihood_at(rss) for count in (fit.rank + 1, fit.rank)))
 
 
 @STATISTICS.add

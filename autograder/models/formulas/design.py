@@ -91,6 +91,11 @@ class Design:
         """Where this design's rows stand in a table with this index."""
         return slice(None) if index.equals(self.rows) else pd.Series(range(len(index)), index).loc[self.rows].to_numpy()
 
+    @property
+    def frame(self) -> pd.DataFrame:
+        """The rows of the data that this design has."""
+        return self.data.iloc[self.positions_in(self.data.index)]
+
     def evaluate(self, variable: Variable) -> pd.Series:
         """Any variable of the data, such as a weight, on this design's rows."""
         return variable.evaluate(self.data).iloc[self.positions_in(self.data.index)]

@@ -71,8 +71,15 @@ _TRUTHS = {"TRUE": True, "T": True, "FALSE": False, "F": False}
 # Python's `and`, `or` and `not` bind as loosely as R's `&`, `|` and `!`, so `a > 1 & b > 2` needs no brackets.
 _READ_AS = {"&": " and ", "|": " or ", "!": " not ", "%in%": " in ", "as.": "as_"}
 _PRINTED_AS = {
-    " ** ": "^", " / ": "/", " and ": " & ", " or ": " | ", "not ": "!", " in [": " %in% c(", "]": ")",
-    "True": "TRUE", "False": "FALSE",
+    " ** ": "^",
+    " / ": "/",
+    " and ": " & ",
+    " or ": " | ",
+    "not ": "!",
+    " in [": " %in% c(",
+    "]": ")",
+    "True": "TRUE",
+    "False": "FALSE",
 }
 
 

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -121,9 +122,10 @@ def _with_contrast(variable: Variable, node: ast.expr) -> Variable:
 
 
 def _polynomial(node: ast.Call, columns: Collection[str]) -> Variable:
-    options = [(None, literal(value)) for value in node.args[1:]] + [
-        (kw.arg, literal(kw.value)) for kw in node.keywords
-    ]
+    written = [(None, value) for value in node.args[1:]] + [(kw.arg, kw.value) for kw in node.keywords]
+    options: list[tuple[str | None, Any]] = [(None, None)]
+    with suppress(FormulaError):
+        options = [(keyword, literal(value)) for keyword, value in written]
     given = {keyword or "degree": value for keyword, value in options}
     degree, raw = given.get("degree", 1), bool(given.get("raw"))
     if len(given) < len(options) or set(given) - {"degree", "raw"} or degree not in range(1, MAX_DEGREE + 1):
