@@ -21,7 +21,7 @@ import pandas as pd
 
 from ..errors import AssignmentError
 from ..models.model import Model
-from .precision import Precision
+from .precision import Precision, read_tolerance
 from .ready_made.stock_mistakes import STOCK_MISTAKES
 
 if TYPE_CHECKING:
@@ -133,6 +133,13 @@ class Node:
         self.advice = None
         return self
 
+    def within(self, tolerance: float | str) -> "Node":
+        """Accept values this close to the key's: a distance, or a percentage such as "2%"."""
+        if not self.kind:
+            raise AssignmentError(f"`{self.name}` is no answer, so it has no tolerance.")
+        self.kind.tolerance = read_tolerance(tolerance)
+        return self
+
     def also(self, function: Function) -> Function:
         """Declare another value that is just as right. A parameter with this node's name is its usual value."""
         self.conventions.append(Change(self, Rule.of(function)))
@@ -171,7 +178,7 @@ class Node:
 
     @property
     def usual_precision(self) -> Precision:
-        return Precision(printed=self.kind.printed if self.kind else None)
+        return self.kind.precision if self.kind else Precision()
 
     @property
     def inputs(self) -> list["Node"]:

@@ -24,7 +24,7 @@ _Terms = frozenset[frozenset[Variable]]
 def iv(formula: str, data: Rows, *, weights: Any = None, cov: str | None = None, cluster: str | None = None) -> "IV":
     """Fit `y ~ regressors | instruments` as R's `AER::ivreg` does. Exogenous regressors stand on both sides of `|`."""
     data = as_frame(data)
-    model, after = (read_formula(text, column_names(data)) for text in _split(formula))
+    model, after = (read_formula(text, column_names(data)) for text in split_formula(formula))
     weighted_by, data = read_weights(weights, data)
     fit = IV(
         build_design(model, data),
@@ -40,7 +40,7 @@ def iv(formula: str, data: Rows, *, weights: Any = None, cov: str | None = None,
     return fit
 
 
-def _split(formula: str) -> tuple[str, str]:
+def split_formula(formula: str) -> tuple[str, str]:
     """The model, and its response on the instruments. A `.` among those stands for the regressors."""
     hidden = re.sub(r"""'[^']*'|"[^"]*"|`[^`]*`""", lambda found: "_" * len(found[0]), formula)
     bars = [i for i, c in enumerate(hidden) if c == "|" and hidden.count("(", 0, i) == hidden.count(")", 0, i)]

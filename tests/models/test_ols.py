@@ -151,6 +151,7 @@ def test_agrees_with_statsmodels(seed, terms, level):
     ("r", "patsy"),
     [
         ("log(price) ~ I(stroke^2) + (citympg + stroke)^2", "np.log(price) ~ I(stroke ** 2) + (citympg + stroke) ** 2"),
+        ("log(my.cars$price) ~ cars$stroke + I(cars$`citympg`^2)", "np.log(price) ~ stroke + I(citympg ** 2)"),
         ("price ~ factor(citympg) + 0", "price ~ C(citympg) - 1"),
         ("price ~ relevel(factor(carbody), 'sedan')", "price ~ C(carbody, Treatment(reference='sedan'))"),
         ("price ~ relevel(factor(carbody), 'wagon')", "price ~ C(carbody, Treatment(-1))"),

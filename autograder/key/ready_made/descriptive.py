@@ -21,47 +21,47 @@ _SUMMARIES = ("mean", "median", "std", "var", "min", "max", "sum")
 Selection = str | Node | None
 
 
-def _nodes(rows: Selection, *columns: str, **options: Any) -> Nodes:
-    return _RECIPES.make(rows=selected(DATA, rows), columns=list(columns), **options)
+def _nodes(data: Node, rows: Selection, *columns: str, **options: Any) -> Nodes:
+    return _RECIPES.make(whole=data, rows=selected(data, rows), columns=list(columns), **options)
 
 
-def count(rows: Selection = None, *, points: float = 1) -> Node:
+def count(rows: Selection = None, *, data: Node = DATA, points: float = 1) -> Node:
     """How many rows there are or, here and below, how many meet a condition in the syntax of `DataFrame.query`."""
-    return ask(_nodes(rows)["row_count"], number(above=0), points)
+    return ask(_nodes(data, rows)["row_count"], number(above=0), points)
 
 
-def share(rows: Selection, *, percent: bool = False, points: float = 1) -> Node:
-    node = _nodes(rows, scale=100 if percent else 1)["row_share"]
+def share(rows: Selection, *, percent: bool = False, data: Node = DATA, points: float = 1) -> Node:
+    node = _nodes(data, rows, scale=100 if percent else 1)["row_share"]
     return ask(node, number(0, 100 if percent else 1, printed=1 if percent else 3), points)
 
 
-def describe(column: str, *summaries: str, rows: Selection = None, points: float = 1) -> Node:
+def describe(column: str, *summaries: str, rows: Selection = None, data: Node = DATA, points: float = 1) -> Node:
     """One summary of a column, or of a transform of one, or a table of several."""
     if not summaries:
         raise AssignmentError(f'Name the summaries to ask for, as in `describe("{column}", "mean", "std")`.')
     names = [one_of("summary", name, *_SUMMARIES) for name in summaries]
-    return ask_each(_nodes(rows, column, names=names)["summary"], names, points)
+    return ask_each(_nodes(data, rows, column, names=names)["summary"], names, points)
 
 
-def correlation(first: str, second: str, *, rows: Selection = None, points: float = 1) -> Node:
-    table = _nodes(rows, first, second)["correlations"]
+def correlation(first: str, second: str, *, rows: Selection = None, data: Node = DATA, points: float = 1) -> Node:
+    table = _nodes(data, rows, first, second)["correlations"]
     return ask_part(table, lambda table: table.iloc[0, 1], number(-1, 1, printed=2), points)
 
 
-def correlation_matrix(columns: Sequence[str], *, rows: Selection = None, points: float = 1) -> Node:
-    return ask(_nodes(rows, *columns)["correlations"], labelled(columns, columns, printed=2), points)
+def correlation_matrix(columns: Sequence[str], *, rows: Selection = None, data: Node = DATA, points: float = 1) -> Node:
+    return ask(_nodes(data, rows, *columns)["correlations"], labelled(columns, columns, printed=2), points)
 
 
-def histogram(column: str, *, rows: Selection = None, points: float = 1) -> Node:
-    return ask(_nodes(rows, column)["bins"], Plot(PlotForm()), points)
+def histogram(column: str, *, rows: Selection = None, data: Node = DATA, points: float = 1) -> Node:
+    return ask(_nodes(data, rows, column)["bins"], Plot(PlotForm()), points)
 
 
-def scatter_plot(x: str, y: str, *, rows: Selection = None, points: float = 1) -> Node:
-    return ask(_nodes(rows, x, y)["scatter"], Plot(PlotForm()), points)
+def scatter_plot(x: str, y: str, *, rows: Selection = None, data: Node = DATA, points: float = 1) -> Node:
+    return ask(_nodes(data, rows, x, y)["scatter"], Plot(PlotForm()), points)
 
 
-def box_plot(column: str, *, by: str, rows: Selection = None, points: float = 1) -> Node:
-    return ask(_nodes(rows, column, by)["boxes"], Plot(PlotForm()), points)
+def box_plot(column: str, *, by: str, rows: Selection = None, data: Node = DATA, points: float = 1) -> Node:
+    return ask(_nodes(data, rows, column, by)["boxes"], Plot(PlotForm()), points)
 
 
 @_RECIPES.add
@@ -76,21 +76,21 @@ def row_count(rows: pd.DataFrame) -> int:
 
 
 @row_count.mistake
-def other_rows_counted(rows: pd.DataFrame, data: pd.DataFrame) -> int | None:
+def other_rows_counted(rows: pd.DataFrame, whole: pd.DataFrame) -> int | None:
     """That counts the rows that do not meet the condition."""
-    return len(data) - len(rows) or None
+    return len(whole) - len(rows) or None
 
 
 @row_count.mistake
-def columns_for_rows(rows: pd.DataFrame, data: pd.DataFrame) -> int | None:
+def columns_for_rows(rows: pd.DataFrame, whole: pd.DataFrame) -> int | None:
     """That is the number of columns. {python: `shape` | r: `dim`} gives the rows first."""
-    return data.shape[1] if len(rows) == len(data) else None
+    return whole.shape[1] if len(rows) == len(whole) else None
 
 
 @_RECIPES.add
-def row_share(rows: pd.DataFrame, data: pd.DataFrame, scale: int) -> float:
+def row_share(rows: pd.DataFrame, whole: pd.DataFrame, scale: int) -> float:
     """Count the rows that meet the condition, and divide by the number of all rows."""
-    return scale * len(rows) / len(data)
+    return scale * len(rows) / len(whole)
 
 
 @row_share.mistake

@@ -16,7 +16,7 @@ from ..kinds.base import Kind
 from .advice import advice_for
 from .diagnostics import DIAGNOSTICS
 from .inference import INFERENCE
-from .recipes import Nodes, ask, ask_part
+from .recipes import Nodes, advice_of, ask, ask_part
 from .statistics import STATISTICS, passes_through_the_means
 
 
@@ -35,12 +35,12 @@ class FitNode(Node):
 
         super().__init__(rule.name, Rule(checked, rule.scope))
         self._data = data
-        self._needs: dict[str, str] = {}
+        self._needs: dict[str, str] = parent._needs if parent else {}
         """The attributes that the model must have, each with the answer that needs it."""
         self._tables: dict[str, Node] = {}
         """The tables that are asked for row by row."""
-        self._shared: Nodes = parent._shared if parent else DIAGNOSTICS.make(STATISTICS.make(fit=self))
-        self._nodes = INFERENCE.make(self._shared, reported=self)
+        self._shared: Nodes = parent._shared if parent else STATISTICS.make(fit=self)
+        self._nodes = INFERENCE.make(DIAGNOSTICS.make(self._shared), reported=self)
         self._fit = self._nodes["fit"]
 
     def rival(self, formula: str, hint: str, *, name: str = "other_model") -> Self:
@@ -81,7 +81,7 @@ class FitNode(Node):
         whole = self._tables.setdefault(name, table)
         row = self._part(whole if whole.kind or whole.advice else self._advised(whole), term, kind, points)
         if name == "coef" and term in (INTERCEPT, "Intercept"):
-            row.rule = Rule(_intercept, [self._fit, table], row.rule and row.rule.doc)
+            row.rule = Rule(_intercept, [self._fit, table], advice_of(row))
         (self._shared if name == "coef" else self._nodes)[name] = Node(name, Rule(with_row, [table, row, self._fit]))
         return row
 

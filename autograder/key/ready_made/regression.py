@@ -23,8 +23,6 @@ from .predictions import EFFECTS, MEASURES, PREDICTION_ERRORS, PREDICTIONS, TURN
 from .recipes import Nodes, advice_of, ask, ask_each, checked_level, labelled, number, one_of, probability
 from .specification_tests import ANOVA, likelihood_ratio_test, other_test, variance_test
 
-_HEADINGS = {"se": r"se|bse|std.*|standard.*", "t": r"t|t[ _.-]?(?:val|stat).*", "p": r"p|p[ _.-]?val.*|pr?\(?>.*"}
-
 Summary = Literal["largest", "row", "plot"] | None
 Form = Literal["lm", "f"] | None
 
@@ -269,7 +267,7 @@ class Regression(FitNode):
         return self._plot("influence_plot", "studentized", points)
 
     def _table(self, quantity: Quantity, points: float) -> Node:
-        return self._ask(quantity, TermTable(quantity, TermTableForm(heading=_HEADINGS[quantity]), self._fit), points)
+        return self._ask(quantity, TermTable(quantity, TermTableForm(), self._fit), points)
 
     def _once(self, key: tuple[Any, ...], make: Callable[[], Any]) -> Any:
         """Asking again gives the same object, so that its answers follow through from one another."""

@@ -38,7 +38,7 @@ def rows_of_the_data(fit: Model) -> int | None:
 
 
 @STATISTICS.add
-def df_residual(n: int, fit: Model) -> int:
+def df_residual(n: float, fit: Model) -> int:
     """Subtract the number of estimated coefficients, the intercept and each dummy too, from the number of rows."""
     return round(n) - fit.rank
 

@@ -29,6 +29,7 @@ _Terms = dict[frozenset[int], None]  # an ordered set; a term is its variables' 
 
 _SPELLINGS = re.compile(
     r"""(?P<text>'[^']*'|"[^"]*")|`(?P<name>[^`]*)`|(?P<caret>\^)|(?<=\w)(?P<gap>\s+)(?=\()|\bas\.factor\b"""
+    r"|(?P<frame>(?<![\w.])[\w.]+\$)"
 )
 
 
@@ -80,7 +81,7 @@ def python_spelling(text: str, *, xor: bool = False) -> str:
             return f"Q({match['name']!r})"
         if match["caret"]:
             return "^" if xor else "**"
-        return "" if match["gap"] else match["text"] or "as_factor"
+        return "" if match["gap"] or match["frame"] else match["text"] or "as_factor"
 
     return _SPELLINGS.sub(respell, " ".join(text.splitlines()))
 
