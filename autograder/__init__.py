@@ -8,9 +8,9 @@ from typing import Any
 
 _PUBLIC = {
     "errors": "AutograderError",
+    "models.binary": "logit probit",
     "models.fit": "Fit ols",
     "models.iv": "iv",
-    "models.logit": "logit",
     "key.data_files": "data_file",
     "key.graph": "AnyOf",
     "key.kinds.base": "given",
@@ -30,6 +30,7 @@ _PUBLIC = {
     "key.ready_made.comparison": "best_of comparison",
     "key.ready_made.descriptive": "box_plot correlation correlation_matrix count describe histogram scatter_plot share",
     "key.ready_made.regression": "regression",
+    "key.ready_made.simple_regressions": "simple_regressions",
 }
 _HOMES = {name: module for module, names in _PUBLIC.items() for name in names.split()}
 __all__ = list(_HOMES)

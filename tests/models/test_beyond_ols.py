@@ -41,7 +41,7 @@ def test_standard_errors_and_tests_agree_with_r(data, r):
     assert list(fit.coef.index) == r["terms"]
     close(np.column_stack([fit.coef, fit.se, fit.t, fit.p, fit.conf_int(0.9)]), r["table"], 1e-6)
     f, df, p = fit.test(*r["hypotheses"])
-    close([f * df if r["family"] == "logit" else f, df, p], r["test"], 1e-6)
+    close([f * df if fit.binary else f, df, p], r["test"], 1e-6)
 
 
 @pytest.mark.parametrize("r", R["fits"], ids=lambda r: f"{r['formula']}, {r['weights']}")

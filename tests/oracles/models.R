@@ -28,11 +28,15 @@ inference <- function(family, formula, model, weights = NULL, hypotheses) {
   lapply(kinds, function(kind) list(
     family = family, formula = formula, options = c(kind[[1]], weights = weights), hypotheses = I(hypotheses),
     terms = I(rownames(kind[[2]])), table = unname(cbind(unclass(coeftest(model, kind[[2]])), coefci(model, level = 0.9, vcov. = kind[[2]]))),
-    test = hypothesis(model, kind[[2]], hypotheses, if (family == "logit") "Chisq" else "F")
+    test = hypothesis(model, kind[[2]], hypotheses, if (family %in% c("logit", "probit")) "Chisq" else "F")
   ))
 }
 exact <- glm.control(epsilon = 1e-14, maxit = 50)
-settled <- function(formula) glm(formula, binomial, cars, control = exact, start = coef(glm(formula, binomial, cars, control = exact)))
+settled <- function(formula, link = "logit") {
+  model <- glm(formula, binomial(link), cars, control = exact)
+  for (again in 1:5) model <- glm(formula, binomial(link), cars, control = exact, start = coef(model))
+  model
+}
 linear <- "log(price) ~ horsepower + I(horsepower^2) + carbody + gappy"
 two_stage <- "log(price) ~ horsepower + aspiration | enginesize + gappy + aspiration"
 binary <- "factor(aspiration) ~ horsepower + I(curbweight/1000) + doornumber"
@@ -43,7 +47,8 @@ models <- c(
   inference("ols", linear, lm(linear, cars, weights = n), "n", restrictions),
   inference("iv", two_stage, ivreg(as.formula(two_stage), data = cars), NULL, c("horsepower = 0.01", "aspirationturbo = 0")),
   inference("iv", two_stage, ivreg(as.formula(two_stage), data = cars, weights = n), "n", "horsepower = 0.01")[1:5],
-  inference("logit", binary, settled(binary), NULL, c("horsepower = 0.01", "doornumbertwo = 0"))
+  inference("logit", binary, settled(binary), NULL, c("horsepower = 0.01", "doornumbertwo = 0")),
+  inference("probit", binary, settled(binary, "probit"), NULL, "horsepower = 0.01")
 )
 
 least_squares <- function(formula, weights = NULL) {

@@ -1,6 +1,5 @@
 """What to tell a student with an unexplained value, where the model is not plain least squares."""
 
-from ...models.iv import IV
 from ...models.linear import LinearModel
 from ...models.model import Model
 
@@ -10,14 +9,16 @@ _WITH_THOSE_ERRORS = {
     "conf_int": "Each interval is the estimate ± a quantile of t or z, times the standard error that the question "
     "asks for.",
 }
-_LOGIT = {
-    "coef": "Fit the model to all rows with {python: `smf.logit` | r: `glm(..., family = binomial)`}, and give the "
-    "coefficients as they are, in log odds.",
-    "fitted": "A fitted probability is 1 / (1 + exp(−η)), where η is the intercept plus each regressor times its "
-    "coefficient.",
-    "se": "Take the standard errors from the logit's summary.",
+_PROBIT = {
+    "coef": 'Fit the model to all rows with {python: `smf.probit` | r: `glm(..., family = binomial("probit"))`}.',
+    "fitted": "Take the probabilities from {python: `fit.predict()` | r: `fitted(fit)`}.",
+    "se": "Take the standard errors from the fit's summary.",
     "aic": "AIC is −2 log L + 2k, where k counts every coefficient.",
     "bic": "BIC is −2 log L + k log n, where k counts every coefficient.",
+}
+_LOGIT = _PROBIT | {
+    "coef": "Fit the model to all rows with {python: `smf.logit` | r: `glm(..., family = binomial)`}, and give the "
+    "coefficients as they are, in log odds."
 }
 _TWO_STAGES = {
     "coef": "Fit the model with {python: `IV2SLS` | r: `ivreg`}. The instruments include the intercept and every "
@@ -46,6 +47,6 @@ def advice_for(name: str, model: Model) -> str:
         return (
             _CLUSTERED.replace("NAME", model.cluster) if model.cluster else _ROBUST.replace("KIND", model.errors.kind)
         )
-    own = _LOGIT if model.binary else _TWO_STAGES if isinstance(model, IV) else {}
+    own = {"logit": _LOGIT, "probit": _PROBIT, "iv": _TWO_STAGES}.get(model.family, {})
     weighted = _WEIGHTED if isinstance(model, LinearModel) and model.weighted_by else {}
     return (weighted | own | (_WITH_THOSE_ERRORS if model.errors.kind or model.binary else {})).get(name, "")

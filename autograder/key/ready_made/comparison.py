@@ -1,4 +1,4 @@
-"""A ready-made table that compares several fits, and the choice of the best."""
+"""Ready-made answers about several fits at once."""
 
 from collections.abc import Mapping, Sequence
 from functools import partial, wraps
@@ -7,14 +7,13 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from ...answers.forms import ChoiceForm, LabelledTableForm
+from ...answers.forms import LabelledTableForm
 from ...errors import AssignmentError
 from ...models.model import Model
 from ..graph import AnyOf, Change, Evaluator, KeyFault, Node, NotApplicable, Rule, Scenario
-from ..kinds.choice import Choice
 from .inference import INFERENCE
 from .predictions import PREDICTION_ERRORS
-from .recipes import ask, labelled
+from .recipes import ask, labelled, options
 from .statistics import STATISTICS
 
 _LOWER_IS_BETTER = ("rss", "rse", "aic", "bic", "loo_error")
@@ -33,7 +32,7 @@ def best_of(table: Node, statistic: str, *, points: float = 1) -> Node:
         return table[statistic].idxmin() if lower else table[statistic].idxmax()
 
     advice = f"Compare the models by `{statistic}`, where {'lower' if lower else 'higher'} is better."
-    return ask(Node("best", Rule(best, [table], advice)), Choice(ChoiceForm(form.rows)), points)
+    return ask(Node("best", Rule(best, [table], advice)), options(form.rows), points)
 
 
 def comparison(fits: Mapping[str, Node], statistics: Sequence[str], *, points: float = 1) -> Node:

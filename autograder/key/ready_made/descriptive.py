@@ -25,9 +25,12 @@ def _nodes(data: Node, rows: Selection, *columns: str, **options: Any) -> Nodes:
     return _RECIPES.make(whole=data, rows=selected(data, rows), columns=list(columns), **options)
 
 
-def count(rows: Selection = None, *, data: Node = DATA, points: float = 1) -> Node:
-    """How many rows there are or, here and below, how many meet a condition in the syntax of `DataFrame.query`."""
-    return ask(_nodes(data, rows)["row_count"], number(above=0), points)
+def count(rows: Selection = None, *, data: Node = DATA, points: float = 1, **values: Any) -> Node:
+    """How many rows there are or, here and below, how many meet a condition in the syntax of `DataFrame.query`.
+
+    `@name` in the condition is one of the `values`, which may be an earlier answer.
+    """
+    return ask(_nodes(data, selected(data, rows, **values))["row_count"], number(above=0), points)
 
 
 def share(rows: Selection, *, percent: bool = False, data: Node = DATA, points: float = 1) -> Node:

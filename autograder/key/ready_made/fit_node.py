@@ -86,15 +86,18 @@ class FitNode(Node):
         return row
 
 
-def selected(data: Node, rows: str | Node | None) -> Node:
-    """The rows that meet a condition in the syntax of `DataFrame.query`. A given holds the rows itself."""
+def selected(data: Node, rows: str | Node | None, **values: Any) -> Node:
+    """The rows that meet a condition in the syntax of `DataFrame.query`, where `@name` is one of the `values`.
+
+    A given holds the rows itself.
+    """
     if not isinstance(rows, str):
         return rows or data
 
-    def selected_rows(data: pd.DataFrame) -> pd.DataFrame:
-        return data.query(rows)
+    def selected_rows(data: pd.DataFrame, *found: Any) -> pd.DataFrame:
+        return data.query(rows, local_dict=dict(zip(values, found, strict=True)))
 
-    return Node("rows", Rule(selected_rows, [data]))
+    return Node("rows", Rule(selected_rows, [data, *(constant(name, value) for name, value in values.items())]))
 
 
 def from_formula(formula: str | Node, model: Callable[..., Model], data: Node, options: dict[str, Any]) -> Rule:

@@ -6,17 +6,16 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from ...answers.forms import ChoiceForm, VectorForm
+from ...answers.forms import VectorForm
 from ...errors import AssignmentError, FormulaError
 from ...models.distributions import Statistic, t_lower_tail, t_p_value, t_quantile
 from ...models.fit import Fit
 from ...models.hypotheses import Restrictions, coefficient_name, read_hypotheses, whole_terms
 from ...models.model import Model
 from ..graph import AnyOf, Node, Rule
-from ..kinds.choice import Choice
 from ..kinds.vector import Interval
 from .inference import INTERVALS
-from .recipes import Nodes, Recipes, ask, ask_part, checked_level, number, probability
+from .recipes import Nodes, Recipes, ask, ask_part, checked_level, number, options, probability
 
 TEST = Recipes()
 """They need a `reference`, which is a `Statistic`, its `statistic`, and an `alternative`: "upper" if it has no t."""
@@ -38,7 +37,7 @@ class Test:
         return ask(self._nodes["p_value"], probability(), points)
 
     def rejects(self, level: float | Node = 0.05, *, points: float = 1) -> Node:
-        return ask(self._at(level)["rejects"], Choice(ChoiceForm(("yes", "no"))), points)
+        return ask(self._at(level)["rejects"], options(), points)
 
     def critical_value(self, level: float | Node = 0.05, *, points: float = 1) -> Node:
         return ask(self._at(level)["critical_value"], number(printed=2), points)

@@ -9,11 +9,11 @@ import pandas as pd
 from scipy import special
 
 from ...models import distributions
+from ...models.binary import BinaryModel, Probit
 from ...models.distributions import multiplier, t_p_value, t_quantile
 from ...models.fit import Fit
 from ...models.iv import IV
 from ...models.linear import LinearModel
-from ...models.logit import Logit
 from ...models.model import Model, intervals
 from ...models.standard_errors import KINDS, Errors
 from ..graph import AnyOf
@@ -45,6 +45,11 @@ def _declare_correction(position: int) -> None:
 
 for _position in range(len(KINDS) - 1):
     _declare_correction(_position)
+
+
+@errors.also
+def observed_information(errors: Model) -> Model | None:
+    return replace(errors, observed=True) if isinstance(errors, Probit) else None
 
 
 @errors.mistake
@@ -153,12 +158,12 @@ def conf_int(coef: pd.Series, se: pd.Series, df: float, level: float) -> pd.Data
 
 @conf_int.also
 def by_profile_likelihood(coef: pd.Series, errors: Model, level: float) -> pd.DataFrame | None:
-    # R's `confint` gives these for a logit.
-    whole = isinstance(errors, Logit) and not errors.errors.kind and coef.index.equals(errors.design.index)
+    # R's `confint` gives these for a logit or a probit.
+    whole = isinstance(errors, BinaryModel) and not errors.errors.kind and coef.index.equals(errors.design.index)
     return _profile_intervals(errors, level) if whole else None
 
 
-_profile_intervals = lru_cache(16)(Logit.profile_intervals)
+_profile_intervals = lru_cache(16)(BinaryModel.profile_intervals)
 
 
 def _with_z(coef: pd.Series, se: pd.Series, level: float) -> AnyOf:
@@ -181,7 +186,7 @@ def z_for_t(coef: pd.Series, se: pd.Series, errors: Model, level: float) -> AnyO
 @conf_int.mistake
 def two_for_t(coef: pd.Series, se: pd.Series) -> pd.DataFrame:
     """Estimate ± 2 SE is a rule of thumb. The exact interval takes the quantile of t with n − k degrees of
-    freedom, or of the normal distribution in a logit."""
+    freedom, or of the normal distribution in a logit or a probit."""
     return intervals(coef, se, 2)
 
 

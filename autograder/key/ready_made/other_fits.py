@@ -7,6 +7,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
+from ...models.binary import Logit, Probit
 from ...models.fit import Fit
 from ...models.formulas.design import Values
 from ...models.formulas.terms import read_formula
@@ -104,8 +105,8 @@ for _order, _start in product(("levels", "sorted", "appearance"), (0, 1)):
 
 @fit.mistake
 def caret_as_xor(fit: Model) -> Model | None:
-    """In Python `^` is not a power: on whole numbers `I(x^2)` silently computes a bitwise XOR. Write
-    `I(x**2)`."""
+    """{python: In Python `^` is not a power: on whole numbers `I(x^2)` silently computes a bitwise XOR. Write
+    `I(x**2)`. | r: This comes from a bitwise XOR where the formula has a power. Write `I(x^2)`.}"""
     text = fit.design.formula.text
     return _respelled(fit, text, xor=True) if "^" in text else None
 
@@ -172,9 +173,16 @@ def first_stage_without_the_controls(fit: Model) -> Model | None:
 
 @fit.mistake
 def linear_probability_model(fit: Model) -> Model | None:
-    """This comes from a least-squares fit of the 0/1 response. For a logit, use {python: `smf.logit` | r: `glm` with
-    `family = binomial`. Without `family`, `glm` fits by least squares}."""
+    """This comes from a least-squares fit of the 0/1 response. {python: Use `smf.logit` or `smf.probit`. | r:
+    Give `glm` a binomial `family`: without one, it fits by least squares.}"""
     return Fit(fit.design, errors=fit.errors) if fit.binary else None
+
+
+@fit.mistake
+def other_link(fit: Model) -> Model | None:
+    """You fitted a probit for a logit, or a logit for a probit. {python: They are `smf.probit` and `smf.logit`. | r:
+    `binomial` is the logit, and `binomial("probit")` the probit.}"""
+    return (Probit if isinstance(fit, Logit) else Logit)(fit.design, errors=fit.errors) if fit.binary else None
 
 
 @fit.mistake

@@ -76,7 +76,7 @@ def without_intercept(fit: Model, coef: pd.Series, matrix: Floats, original_scal
 
 @prediction.mistake
 def log_odds(fit: Model, coef: pd.Series, matrix: Floats) -> Any:
-    """That is in log odds. For a probability, take 1 / (1 + exp(−log odds)), or use {python: `fit.predict` | r:
+    """That is the linear index, which in a logit is the log odds. For a probability, use {python: `fit.predict` | r:
     `predict` with `type = "response"`}."""
     return _one_or_all(matrix @ fit.in_order(coef)) if fit.binary else None
 

@@ -4,13 +4,15 @@ from collections import ChainMap
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from ...answers.forms import LabelledTableForm, NumberForm
+from ...answers.forms import ChoiceForm, ChoicesForm, LabelledTableForm, NumberForm
 from ...errors import AssignmentError
 from ..graph import Change, Node, Rule, constant
 from ..kinds.base import Kind
+from ..kinds.choice import Choice, Choices
 from ..kinds.number import Number
 from ..kinds.table import LabelledTable
 from ..precision import P_SLACK
+from ..synonyms import synonyms_of
 
 Nodes = ChainMap[str, Node]
 
@@ -21,9 +23,9 @@ class Recipes(dict[str, Node]):
     def add(self, function: Callable[..., Any]) -> Node:
         return self.setdefault(function.__name__, Node(function.__name__, Rule(function, {})))
 
-    def make(self, *outer: Nodes, **options: Any) -> Nodes:
-        """A new node for each recipe. Parameters may also name the `outer` nodes, and the options."""
-        given = {name: constant(name, value) for name, value in options.items()}
+    def make(self, *outer: Nodes, **values: Any) -> Nodes:
+        """A new node for each recipe. Parameters may also name the `outer` nodes, and the `values`."""
+        given = {name: constant(name, value) for name, value in values.items()}
         nodes = ChainMap(given, *outer)
         for name, recipe in self.items():
             node = given.setdefault(name, Node(name))
@@ -64,6 +66,11 @@ def labelled(rows: Sequence[str], columns: Sequence[str] = (), printed: int | No
     kind = LabelledTable(LabelledTableForm(tuple(rows), tuple(columns)))
     kind.printed = printed
     return kind
+
+
+def options(names: Sequence[str] = ("yes", "no"), several: bool = False) -> Kind:
+    spellings = tuple(names), synonyms_of(names)
+    return Choices(ChoicesForm(*spellings)) if several else Choice(ChoiceForm(*spellings))
 
 
 def ask_each(node: Node, names: Sequence[str], points: float, printed: int | None = 4) -> Node:

@@ -3,24 +3,35 @@
 from collections.abc import Callable
 from typing import Any, Literal
 
-from ...answers.forms import ChoiceForm, ChoicesForm, PlotForm, TermTableForm, VectorForm
+from ...answers.forms import PlotForm, TermTableForm, VectorForm
 from ...errors import AssignmentError
 from ...models.fit import ols
 from ...models.model import IntervalKind, Model, Rows, as_frame
 from ..graph import DATA, Change, Node, Rule
-from ..kinds.choice import Choice, Choices
 from ..kinds.plot import Plot
 from ..kinds.term_table import Quantity, TermTable
 from ..kinds.vector import Interval, Vector
 from . import predictions
+from .binary_effects import BINARY_EFFECTS
 from .diagnostics import COLLINEARITY, SUMMARIES
 from .fit_node import FitNode, all_rows, from_formula, selected
 from .hypothesis_tests import SIGNIFICANT, LinearTest, Test
 from .inference import INTERVALS
-from .logit_effects import LOGIT_EFFECTS
 from .plots import PLOTS
 from .predictions import EFFECTS, MEASURES, PREDICTION_ERRORS, PREDICTIONS, TURNING_POINT
-from .recipes import Nodes, advice_of, ask, ask_each, checked_level, labelled, number, one_of, probability
+from .recipes import (
+    Nodes,
+    advice_of,
+    ask,
+    ask_each,
+    ask_part,
+    checked_level,
+    labelled,
+    number,
+    one_of,
+    options,
+    probability,
+)
 from .specification_tests import ANOVA, likelihood_ratio_test, other_test, variance_test
 
 Summary = Literal["largest", "row", "plot"] | None
@@ -33,18 +44,18 @@ def regression(
     model: Callable[..., Model] = ols,
     rows: str | Node | None = None,
     data: Node = DATA,
-    **options: Any,
+    **settings: Any,
 ) -> "Regression":
     """The fit of a formula, which may be a `model_choice`, or as a decorator that of a function.
 
-    `rows` selects from `data` as `DataFrame.query` does. The `options`, such as `cov`, go to `model`.
+    `rows` selects from `data` as `DataFrame.query` does. The `settings`, such as `cov`, go to `model`.
     """
     if callable(source):
         return Regression(Rule.of(source))
     if not callable(model) or not isinstance(source, str | Node) or not isinstance(data, Node):
         raise AssignmentError('Write `regression("y ~ x")`, with `model=logit` or `data=a_given` if you need them.')
-    options = {name: value for name, value in options.items() if value is not None}
-    fit = Regression(from_formula(source, model, selected(data, rows), options), data)
+    settings = {name: value for name, value in settings.items() if value is not None}
+    fit = Regression(from_formula(source, model, selected(data, rows), settings), data)
     if rows:
         fit.mistakes.append(Change(fit, Rule(all_rows, [fit, data])))
     return fit
@@ -94,15 +105,15 @@ class Regression(FitNode):
         if not terms:
             raise AssignmentError('Name the terms to choose among, as in `significant("age", "income")`.')
         node = SIGNIFICANT.make(self._nodes, names=list(terms), level=checked_level(level, 0.05))["significant"]
-        return ask(node, Choices(ChoicesForm(terms)) if terms[1:] else Choice(ChoiceForm(("yes", "no"))), points)
+        return ask(node, options(terms, several=True) if terms[1:] else options(), points)
 
     def odds_ratio(self, *terms: str, points: float = 1) -> Node:
-        nodes = LOGIT_EFFECTS.make(self._requiring("odds_ratios", "odds_ratio"), names=list(terms))
+        nodes = BINARY_EFFECTS.make(self._requiring("odds_ratios", "odds_ratio"), names=list(terms))
         return ask_each(nodes["odds_ratio"], terms, points)
 
     def marginal_effect(self, *terms: str, at: Literal["average", "mean"] = "average", points: float = 1) -> Node:
         one_of("at", at, "average", "mean")
-        nodes = LOGIT_EFFECTS.make(self._requiring("marginal_effect"), names=list(terms), at=at)
+        nodes = BINARY_EFFECTS.make(self._requiring("marginal_effect"), names=list(terms), at=at)
         return ask_each(nodes["marginal_effect"], terms, points)
 
     # The fit as a whole
@@ -113,11 +124,12 @@ class Regression(FitNode):
     def df_residual(self, *, points: float = 1) -> Node:
         return self._ask("df_residual", number(above=0), points)
 
-    def fitted(self, *, points: float = 1) -> Node:
-        return self._ask("fitted", Vector(VectorForm()), points)
+    def fitted(self, *, row: int | None = None, points: float = 1) -> Node:
+        """Here and in the next, `row` asks for the value in that row of the data alone, counted from 0."""
+        return self._by_row("fitted", row, points)
 
-    def residuals(self, *, points: float = 1) -> Node:
-        return self._ask("residuals", Vector(VectorForm()), points)
+    def residuals(self, *, row: int | None = None, points: float = 1) -> Node:
+        return self._by_row("residuals", row, points)
 
     def rss(self, *, points: float = 1) -> Node:
         return self._ask("rss", number(above=0), points)
@@ -128,7 +140,10 @@ class Regression(FitNode):
     def rse(self, *, points: float = 1) -> Node:
         return self._ask("rse", number(above=0), points)
 
-    def r_squared(self, *, points: float = 1) -> Node:
+    def r_squared(self, *, percent: bool = False, points: float = 1) -> Node:
+        if percent:
+            share = self._requiring("r_squared")["r_squared"]
+            return ask_part(share, lambda r2: 100 * r2, number(0, 100, printed=1), points).usual_mistakes("proportion")
         return self._ask("r_squared", number(0, 1, printed=3), points)
 
     def adj_r_squared(self, *, points: float = 1) -> Node:
@@ -165,8 +180,8 @@ class Regression(FitNode):
     ) -> Node:
         """`original_scale` asks for the response itself, where the model is of its logarithm."""
         one_of("interval", interval, None, "confidence", "prediction")
-        options = {"interval": interval, "level": checked_level(level, 0.95), "original_scale": original_scale}
-        nodes = PREDICTIONS.make(self._nodes, rows=rows, **options)
+        asked = {"interval": interval, "level": checked_level(level, 0.95), "original_scale": original_scale}
+        nodes = PREDICTIONS.make(self._nodes, rows=rows, **asked)
         if interval:
             return ask(nodes["limits"], Interval(VectorForm(2)), points)
         count = None if isinstance(rows, Node) else len(as_frame(rows))
@@ -268,6 +283,12 @@ class Regression(FitNode):
 
     def _table(self, quantity: Quantity, points: float) -> Node:
         return self._ask(quantity, TermTable(quantity, TermTableForm(), self._fit), points)
+
+    def _by_row(self, name: str, row: int | None, points: float) -> Node:
+        if row is None:
+            return self._ask(name, Vector(VectorForm()), points)
+        values, kind = self._advised(self._nodes[name]), number(printed=4)
+        return ask_part(values, lambda values, fit: values.loc[fit.design.data.index[row]], kind, points, self._fit)
 
     def _once(self, key: tuple[Any, ...], make: Callable[[], Any]) -> Any:
         """Asking again gives the same object, so that its answers follow through from one another."""

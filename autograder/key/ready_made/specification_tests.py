@@ -8,11 +8,11 @@ import pandas as pd
 
 from ...errors import FormulaError
 from ...models import specification_tests as tests
+from ...models.binary import BinaryModel
 from ...models.distributions import Statistic
 from ...models.fit import Fit
 from ...models.formulas.terms import Term, term_name
 from ...models.hypotheses import whole_terms
-from ...models.logit import Logit
 from ...models.model import Model
 from ..graph import AnyOf, Change, Node, Rule
 from .hypothesis_tests import Test
@@ -63,7 +63,7 @@ def other_test(nodes: Nodes, name: str) -> Test:
 
 
 def likelihood_ratio_test(nodes: Nodes, names: tuple[str, ...]) -> Test:
-    def likelihood_ratio(fit: Logit) -> Statistic:
+    def likelihood_ratio(fit: BinaryModel) -> Statistic:
         return fit.likelihood_ratio(fit.without(_terms(fit, names)) if names else None)
 
     advice = "Fit the model with and without those terms, to the same rows. Take twice the gap in log-likelihood."

@@ -9,10 +9,10 @@ import warnings
 import numpy as np
 import pandas as pd
 
+from ...models.binary import BinaryModel
 from ...models.fit import Fit
 from ...models.formulas.design import INTERCEPT
 from ...models.linear import LinearModel
-from ...models.logit import Logit
 from ...models.model import Model
 from ..graph import AnyOf
 from . import other_fits
@@ -85,7 +85,7 @@ def sample_covariance_over_population_variance(fit: Fit) -> pd.Series | None:
 def scikit_learn_penalised(fit: Model) -> pd.Series | None:
     """scikit-learn's `LogisticRegression` shrinks the coefficients towards 0 by default. Use `smf.logit`, which
     maximises the likelihood itself."""
-    if not (fit.binary and fit.design.has_intercept and fit.df_model):
+    if not (fit.family == "logit" and fit.design.has_intercept and fit.df_model):
         return None
     from sklearn.linear_model import LogisticRegression
 
@@ -110,7 +110,8 @@ def intercept_not_added(fitted: pd.Series, coef: pd.Series, fit: Model) -> pd.Se
 
 @fitted.mistake
 def log_odds(fit: Model, coef: pd.Series) -> pd.Series | None:
-    """Those are log odds. For probabilities, use {python: `fit.predict()` | r: `fitted(fit)`}."""
+    """Those are values of the linear index, which in a logit are log odds. For probabilities, use
+    {python: `fit.predict()` | r: `fitted(fit)`}."""
     return pd.Series(fit.design.matrix @ fit.in_order(coef), fit.design.rows) if fit.binary else None
 
 
@@ -271,7 +272,7 @@ def adjusted_percent(adj_r_squared: float) -> float:
 
 
 @STATISTICS.add
-def log_likelihood(rss: float, fit: Fit | Logit) -> float:
+def log_likelihood(rss: float, fit: Fit | BinaryModel) -> float:
     """Take the log-likelihood at the estimates: {python: `fit.llf` | r: `logLik(fit)`}."""
     return fit.log_likelihood_at(rss) if isinstance(fit, Fit) else fit.log_likelihood
 
@@ -283,7 +284,7 @@ def deviance(log_likelihood: float) -> float:
 
 
 @STATISTICS.add
-def pseudo_r_squared(log_likelihood: float, fit: Logit) -> float:
+def pseudo_r_squared(log_likelihood: float, fit: BinaryModel) -> float:
     r"""McFadden's R² compares the model's log-likelihood with that of a model with only an intercept.
     $$1 - \frac{\log L}{\log L_0}$$"""
     return 1 - log_likelihood / fit.null_log_likelihood
@@ -295,9 +296,9 @@ def likelihoods_ratio(pseudo_r_squared: float) -> float:
     return 1 - pseudo_r_squared
 
 
-def _criterion(rss: float, fit: Fit | Logit, charge: float) -> AnyOf:
+def _criterion(rss: float, fit: Fit | BinaryModel, charge: float) -> AnyOf:
     """R counts σ as a parameter, and statsmodels does not. A logit has none."""
-    if isinstance(fit, Logit):
+    if isinstance(fit, BinaryModel):
         return AnyOf(charge * fit.rank - 2 * fit.log_likelihood)
     return AnyOf(*(charge * count - 2 * fit.log_likelihood_at(rss) for count in (fit.rank + 1, fit.rank)))
 

@@ -117,7 +117,8 @@ def column(name: str, columns: Collection[str]) -> ast.Name:
         close = difflib.get_close_matches(name[:60], list(columns), n=1)
         advice = f" Did you mean `{close[0]}`?" if close else ""
         if any(re.fullmatch(rf"(?:log|ln|sqrt)_?{c}|{c}_?(?:log|sq|squared|2)", name) for c in map(re.escape, columns)):
-            advice = " If you made it yourself, write its transform in the formula, as in `np.log(x)` or `I(x**2)`."
+            examples = "{python: `np.log(x)` or `I(x**2)` | r: `log(x)` or `I(x^2)`}"
+            advice = f" If you made it yourself, write its transform in the formula, as in {examples}."
         raise FormulaError(f"The data has no column `{name[:60]}`.{advice}")
     return ast.Name(name if name.replace(".", "_").isidentifier() else f"`{name}`")
 

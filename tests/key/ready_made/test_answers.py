@@ -336,6 +336,38 @@ ratio, fitted = fit.likelihood_ratio().statistic(), fit.fitted()""",
     assert "smf.logit" in advice.message and not advice.formula
 
 
+def test_probit_with_the_standard_errors_of_statsmodels(data):
+    scheme = checked(
+        """fit = regression("turbo ~ horsepower + stroke", model=probit)
+beta, p, robust, slope = fit.beta(), fit.p(), fit.robust().se(), fit.marginal_effect("stroke")""",
+        data,
+    )
+    model = smf.probit("turbo ~ horsepower + stroke", data)
+    fit, robust = model.fit(disp=False), model.fit(disp=False, cov_type="HC0")
+    all_right(scheme, beta=fit.params, p=fit.pvalues, robust=robust.bse, slope=fit.get_margeff().margeff[1])
+    each_named(scheme, ("beta", smf.logit("turbo ~ horsepower + stroke", data).fit(disp=False).params, "other_link"))
+
+
+def test_single_rows_percentages_and_each_regressor_alone(data, model):
+    scheme = checked(
+        FIT
+        + """miss, explained = fit.residuals(row=3), fit.r_squared(percent=True)
+alone = simple_regressions("price", ["stroke", "horsepower", "peakrpm"])
+slopes, which = alone.beta(), alone.significant(level=0.01)
+mean = describe("price", "mean")
+dear = count("price > @limit", limit=mean)""",
+        data,
+    )
+    fit, names = model.fit(), ["stroke", "horsepower", "peakrpm"]
+    lines = {name: stats.linregress(data[name], data.price) for name in names}
+    all_right(scheme, miss=fit.resid[3], explained=100 * fit.rsquared, slopes={n: lines[n].slope for n in names})
+    all_right(scheme, which=[name for name in names if lines[name].pvalue < 0.01])
+    together = smf.ols("price ~ stroke + horsepower + peakrpm", data).fit().params
+    each_named(scheme, ("explained", fit.rsquared, "proportion"), ("slopes", together, "fitted_together"))
+    median = data.price.median()
+    assert charged(scheme, mean=median, dear=(data.price > median).sum()) == {"mean": "other_summary"}
+
+
 def test_a_marginal_effect_goes_through_the_regressors_square(data):
     key = "slope = regression('turbo ~ horsepower + I(horsepower^2)', model=logit).marginal_effect('horsepower')"
     scheme, fit = checked(key, data), smf.logit("turbo ~ horsepower + I(horsepower**2)", data).fit(disp=False)

@@ -1,4 +1,4 @@
-"""What a logit's coefficients mean: odds ratios and marginal effects."""
+"""What the coefficients of a logit or a probit mean: odds ratios and marginal effects."""
 
 from typing import Any
 
@@ -6,21 +6,21 @@ import numpy as np
 import pandas as pd
 
 from ...errors import FormulaError
+from ...models.binary import BinaryModel
 from ...models.hypotheses import coefficient_name
-from ...models.logit import Logit
 from ...models.model import Model
 from ..graph import AnyOf
 from .recipes import Recipes
 
-LOGIT_EFFECTS = Recipes()
+BINARY_EFFECTS = Recipes()
 
 
-@LOGIT_EFFECTS.add
+@BINARY_EFFECTS.add
 def chosen(fit: Model, coef: pd.Series, names: list[str]) -> pd.Series:
     return coef[[coefficient_name(name, fit.design) for name in names]].set_axis(names)
 
 
-@LOGIT_EFFECTS.add
+@BINARY_EFFECTS.add
 def odds_ratio(chosen: pd.Series) -> pd.Series:
     r"""A coefficient is a difference in log odds, so its exponential is the factor by which the odds change.
     $$\text{OR}_j = \exp(\hat\beta_j)$$"""
@@ -46,11 +46,11 @@ def upside_down(odds_ratio: pd.Series) -> pd.Series:
     return 1 / odds_ratio
 
 
-def _effects(fit: Logit, coef: pd.Series, names: list[str], at: Any) -> pd.Series:
+def _effects(fit: BinaryModel, coef: pd.Series, names: list[str], at: Any) -> pd.Series:
     return pd.Series({name: fit.marginal_effect(name, at, coef) for name in names})
 
 
-def _by_column(fit: Logit, coef: pd.Series, names: list[str], at: str, dummies: bool) -> pd.Series:
+def _by_column(fit: BinaryModel, coef: pd.Series, names: list[str], at: str, dummies: bool) -> pd.Series:
     """As statsmodels computes them: each column of the matrix moves alone, and with `dummies` a 0/1 one from 0 to 1."""
     effects = {}
     for name in names:
@@ -72,23 +72,23 @@ def _in_several_terms(fit: Model, names: list[str]) -> bool | None:
     return any(sum(column[0].variable.columns[0] in term for term in used) > 1 for column in own)
 
 
-@LOGIT_EFFECTS.add
-def marginal_effect(fit: Logit, coef: pd.Series, names: list[str], at: str) -> pd.Series:
-    r"""The slope of the probability differs from row to row. The average marginal effect is the mean of those slopes,
-    and the effect at the mean is the slope at the average row.
-    $$\frac{\partial p_i}{\partial x_j} = p_i (1 - p_i) \hat\beta_j$$"""
+@BINARY_EFFECTS.add
+def marginal_effect(fit: BinaryModel, coef: pd.Series, names: list[str], at: str) -> pd.Series:
+    """The slope of the probability differs from row to row. The average marginal effect is the mean of those slopes,
+    and the effect at the mean is the slope at the average row. In a logit, a row's slope is p(1 − p) times the
+    coefficient. In a probit, it is the normal density at the row's index times the coefficient."""
     return _effects(fit, coef, names, at)
 
 
 @marginal_effect.also
-def column_by_column(fit: Logit, coef: pd.Series, names: list[str], at: str) -> AnyOf | None:
+def column_by_column(fit: BinaryModel, coef: pd.Series, names: list[str], at: str) -> AnyOf | None:
     if _in_several_terms(fit, names) is not False:
         return None
     return AnyOf(*(_by_column(fit, coef, names, at, dummies) for dummies in (False, True)))
 
 
 @marginal_effect.mistake
-def other_terms_held_fixed(fit: Logit, coef: pd.Series, names: list[str], at: str) -> AnyOf | None:
+def other_terms_held_fixed(fit: BinaryModel, coef: pd.Series, names: list[str], at: str) -> AnyOf | None:
     """That moves one term and holds the regressor's square or product fixed, {python: as `get_margeff` does, | r: }
     which cannot happen. Predict at two close values of the regressor itself, and divide the difference by the step."""
     if not _in_several_terms(fit, names):
@@ -97,7 +97,7 @@ def other_terms_held_fixed(fit: Logit, coef: pd.Series, names: list[str], at: st
 
 
 @marginal_effect.mistake
-def other_average(fit: Logit, coef: pd.Series, names: list[str], at: str) -> AnyOf:
+def other_average(fit: BinaryModel, coef: pd.Series, names: list[str], at: str) -> AnyOf:
     """There are two summaries, and this is the other one. The average marginal effect is the mean of every row's
     effect. The effect at the mean is that of one row with average regressors."""
     other = "mean" if at == "average" else "average"
@@ -106,15 +106,15 @@ def other_average(fit: Logit, coef: pd.Series, names: list[str], at: str) -> Any
 
 
 @marginal_effect.mistake
-def coefficient(fit: Logit, coef: pd.Series, names: list[str]) -> pd.Series | None:
-    """That is the coefficient, which is in log odds. A marginal effect is a change in the probability."""
+def coefficient(fit: BinaryModel, coef: pd.Series, names: list[str]) -> pd.Series | None:
+    """That is the coefficient itself. A marginal effect is a change in the probability, which is much smaller."""
     if _in_several_terms(fit, names) is None:
         return None
     return coef[[coefficient_name(name, fit.design) for name in names]].set_axis(names)
 
 
 @marginal_effect.mistake
-def percentage_points(fit: Logit, coef: pd.Series, names: list[str], at: str) -> AnyOf:
+def percentage_points(fit: BinaryModel, coef: pd.Series, names: list[str], at: str) -> AnyOf:
     """That is in percentage points. Give it as a change in the probability."""
     plain = [_by_column(fit, coef, names, at, False)] if _in_several_terms(fit, names) is False else []
     return AnyOf(*(100 * effects for effects in (_effects(fit, coef, names, at), *plain)))

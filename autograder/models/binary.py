@@ -1,10 +1,11 @@
-"""A logistic regression."""
+"""Models of a response that is 0 or 1: the logit and the probit."""
 
 import math
 import warnings
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -22,35 +23,57 @@ from .model import Model, Rows, as_frame, column_names
 
 def logit(formula: str, data: Rows, *, cov: str | None = None, cluster: str | None = None) -> "Logit":
     """Fit `formula` as R's `glm(family = binomial)` does. The response is 0 or 1, or a factor with two levels."""
-    data = as_frame(data)
-    design = build_design(read_formula(formula, column_names(data)), data, binary=True)
-    fit = Logit(design, errors=Logit.read_errors(cov, cluster, data))
-    fit = fit.refitted() if cluster else fit
-    fit.solution  # noqa: B018 (it refuses a model that has no finite estimates)
-    return fit
+    return Logit.of(formula, as_frame(data), cov, cluster)
+
+
+def probit(formula: str, data: Rows, *, cov: str | None = None, cluster: str | None = None) -> "Probit":
+    """Like `logit`, with the normal distribution in place of the logistic one."""
+    return Probit.of(formula, as_frame(data), cov, cluster)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Logit(Model):
-    family = "logit"
+class BinaryModel(Model):
+    """The probability of a 1 is a symmetric distribution function of the index, the columns times the coefficients."""
+
+    observed: bool = False
+    """Take the observed information, as statsmodels does, where R takes the expected one. In a logit they agree."""
+
     binary = True
+
+    @classmethod
+    def of(cls, formula: str, data: pd.DataFrame, cov: str | None, cluster: str | None) -> Self:
+        design = build_design(read_formula(formula, column_names(data)), data, binary=True)
+        fit = cls(design, errors=cls.read_errors(cov, cluster, data))
+        fit = fit.refitted() if cluster else fit
+        fit.solution  # noqa: B018 (it refuses a model that has no finite estimates)
+        return fit
+
+    def log_probability(self, index: Floats) -> Floats:
+        raise NotImplementedError
+
+    def hazard(self, index: Floats) -> Floats:
+        """The derivative of `log_probability`."""
+        raise NotImplementedError
+
+    def mean(self, linear: Any) -> Any:
+        return np.exp(self.log_probability(linear))
 
     @cached_property
     def solution(self) -> qr.Solution:
-        """One last step of reweighted least squares turns the log odds into coefficients, aliased ones included."""
-        y, log_odds = self.design.response, _log_odds(qr.basis(self.design.matrix[:, self.kept]), self.design.response)
-        p, spread = special.expit(log_odds), _spread(log_odds)
-        solution = self._solve(self.design.matrix * spread[:, None], log_odds * spread + (y - p) / spread)
-        return replace(solution, residuals=y - p)
+        """One last step of reweighted least squares turns the index into coefficients, aliased ones included."""
+        index = self._likeliest(qr.basis(self.design.matrix[:, self.kept]))
+        root = np.sqrt(np.maximum(self._information(index), 1e-200))
+        solution = self._solve(self.design.matrix * root[:, None], index * root + self._score(index) / root)
+        return replace(solution, residuals=self.design.response - self.mean(index))
 
     @cached_property
-    def log_odds(self) -> Floats:
+    def index(self) -> Floats:
         return self.design.matrix @ self.solution.coef
 
     @property
     def working(self) -> tuple[Floats, Floats]:
-        spread = _spread(self.log_odds)
-        return self.design.matrix * spread[:, None], self.solution.residuals / spread
+        root = np.sqrt(np.maximum(self._information(self.index), 1e-200))
+        return self.design.matrix * root[:, None], self._score(self.index) / root
 
     @property
     def sigma(self) -> float:
@@ -60,22 +83,15 @@ class Logit(Model):
     def df_tests(self) -> float:
         return math.inf
 
-    def mean(self, linear: Any) -> Any:
-        return special.expit(linear)
-
-    @property
-    def odds_ratios(self) -> pd.Series:
-        return np.exp(self.coef)
-
     @property
     def log_likelihood(self) -> float:
-        return _log_likelihood(self.log_odds, self.design.response)
+        return self._log_likelihood(self.index)
 
     @property
     def null_log_likelihood(self) -> float:
         """With only the intercept or, in a model that has none, with a probability of one half."""
-        y = self.design.response
-        return _log_likelihood(special.logit(y.mean()) if self.centred else 0.0, y)
+        share = self.design.response.mean() if self.centred else 0.5
+        return -self.n * float(special.entr(share) + special.entr(1 - share))
 
     @property
     def pseudo_r_squared(self) -> float:
@@ -90,7 +106,7 @@ class Logit(Model):
     def bic(self) -> float:
         return math.log(self.n) * self.rank - 2 * self.log_likelihood
 
-    def likelihood_ratio(self, smaller: "Logit | None" = None) -> Statistic:
+    def likelihood_ratio(self, smaller: "BinaryModel | None" = None) -> Statistic:
         """The test against a nested model, by default the one with no regressor."""
         if smaller is None:
             return Statistic(2 * (self.log_likelihood - self.null_log_likelihood), self.df_model)
@@ -131,24 +147,23 @@ class Logit(Model):
             raise FormulaError(f'`at` should be "average" or "mean", not `{at}`.')
         old, new = (matrix @ self.in_order(self.coef if coef is None else coef) for matrix in (before, after))
         old, new = (old.mean(), new.mean()) if at == "mean" else (old, new)
-        return float(np.mean(special.expit(new) - special.expit(old)))
+        return float(np.mean(self.mean(new) - self.mean(old)))
 
     def profile_intervals(self, level: float = 0.95) -> pd.DataFrame:
         """The intervals of R's `confint`: the values that a likelihood-ratio test does not reject."""
-        limits, z, y = self.conf_int(level), multiplier(level, math.inf), self.design.response
-        for index in self.kept:
-            others = qr.basis(self.design.matrix[:, [other for other in self.kept if other != index]])
-            x, start = self.design.matrix[:, index], self.solution.coef[index]
+        limits, z = self.conf_int(level), multiplier(level, math.inf)
+        for column in self.kept:
+            others = qr.basis(self.design.matrix[:, [other for other in self.kept if other != column]])
+            x = self.design.matrix[:, column]
             for side, sign in enumerate((-1, 1)):
-                gap = sign * z * self.unscaled_se.iloc[index]
+                gap = sign * z * self.unscaled_se.iloc[column]
                 for _ in range(20):  # Newton's method on the root of the test statistic, which is nearly straight
-                    log_odds = _log_odds(others, y, self.log_odds + gap * (x - others @ (others.T @ x)))
-                    root = math.sqrt(2 * (self.log_likelihood - _log_likelihood(log_odds, y)))
-                    step = (root - z) * root / (x @ (y - special.expit(log_odds)))
-                    gap += step
+                    index = self._likeliest(others, self.index + gap * (x - others @ (others.T @ x)))
+                    root = math.sqrt(2 * (self.log_likelihood - self._log_likelihood(index)))
+                    gap += (step := (root - z) * root / (x @ self._score(index)))
                     if abs(step) < 1e-4 * abs(gap):
                         break
-                limits.iloc[index, side] = start + gap
+                limits.iloc[column, side] = self.solution.coef[column] + gap
         return limits
 
     def _summary_lines(self) -> list[str]:
@@ -157,33 +172,60 @@ class Logit(Model):
             f"AIC: {self.aic:.2f}, BIC: {self.bic:.2f}",
         ]
 
+    @property
+    def _signs(self) -> Floats:
+        return 2 * self.design.response - 1
 
-def _log_odds(basis: Floats, y: Floats, offset: Any = 0.0) -> Floats:
-    """The likeliest log odds among `offset` plus a combination of the orthonormal columns."""
-    from statsmodels.discrete import discrete_model
+    def _log_likelihood(self, index: Floats) -> float:
+        return float(np.sum(self.log_probability(self._signs * index)))
 
-    offset = offset + np.zeros(len(y))
-    if not basis.size:
-        return offset
-    columns = basis * math.sqrt(len(y))
-    with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
-        try:
-            model = discrete_model.Logit(y, columns, offset=offset, check_rank=False)
+    def _score(self, index: Floats) -> Floats:
+        return self._signs * self.hazard(self._signs * index)
+
+    def _information(self, index: Floats) -> Floats:
+        return self.hazard(index) * self.hazard(-index)
+
+    def _likeliest(self, basis: Floats, offset: Any = 0.0) -> Floats:
+        """The likeliest index among `offset` plus a combination of the orthonormal columns."""
+        from statsmodels.discrete import discrete_model
+
+        offset, columns = offset + np.zeros(self.n), basis * math.sqrt(self.n)
+        if not basis.size:
+            return offset
+        estimator = getattr(discrete_model, type(self).__name__)
+        with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"), suppress(np.linalg.LinAlgError):
+            model = estimator(self.design.response, columns, offset=offset, check_rank=False)
             result = model.fit(np.zeros(columns.shape[1]), disp=False, skip_hessian=True)
             if result.mle_retvals["converged"]:
                 return offset + columns @ result.params
-        except np.linalg.LinAlgError:
-            pass
-    raise FormulaError(
-        "The regressors predict the response perfectly in some rows, so the logit has no finite estimates. "
-        "Drop or merge the level or the regressor that does so."
-    )
+        raise FormulaError(
+            f"The regressors predict the response perfectly in some rows, so the {self.family} has no finite "
+            "estimates. Drop or merge the level or the regressor that does so."
+        )
 
 
-def _spread(log_odds: Floats) -> Floats:
-    """The standard deviation of each row's response."""
-    return np.maximum(np.sqrt(special.expit(log_odds) * special.expit(-log_odds)), 1e-100)
+class Logit(BinaryModel):
+    family = "logit"
+
+    def log_probability(self, index: Floats) -> Floats:
+        return special.log_expit(index)
+
+    def hazard(self, index: Floats) -> Floats:
+        return special.expit(-index)
+
+    @property
+    def odds_ratios(self) -> pd.Series:
+        return np.exp(self.coef)
 
 
-def _log_likelihood(log_odds: Any, y: Floats) -> float:
-    return float(np.sum(special.log_expit((2 * y - 1) * log_odds)))
+class Probit(BinaryModel):
+    family = "probit"
+
+    def log_probability(self, index: Floats) -> Floats:
+        return special.log_ndtr(index)
+
+    def hazard(self, index: Floats) -> Floats:
+        return np.exp(-(index**2) / 2 - special.log_ndtr(index)) / math.sqrt(2 * math.pi)
+
+    def _information(self, index: Floats) -> Floats:
+        return self._score(index) * (self._score(index) + index) if self.observed else super()._information(index)
