@@ -181,7 +181,8 @@ def test_linear_joint_and_one_sided_tests(data, model):
         + """same, above = fit.test("stroke = boreratio"), fit.test("horsepower = 0.01", alternative="greater")
 gap, gap_se, gap_limits, gap_t, gap_p = same.estimate(), same.se(), same.conf_int(), same.t(), same.p()
 t, p, critical, verdict = above.t(), above.p(), above.critical_value(), above.rejects(0.1)
-f, f_p, f_critical = (ask() for ask in map(fit.test("stroke", "carbody").__getattribute__, ["f", "p", "critical_value"]))
+joint = fit.test("stroke", "carbody")
+f, f_p, f_critical = joint.f(), joint.p(), joint.critical_value()
 which = fit.significant("horsepower", "stroke", "carbody", level=0.01)""",
         data,
     )
@@ -257,7 +258,8 @@ many, vif, vifs = fit.studentized(above=2), fit.vif("horsepower"), fit.vif("stro
 
 def test_held_out_and_leave_one_out_error(data):
     scheme = checked(
-        """fit, whole = regression("price ~ stroke + horsepower", rows="train"), regression("price ~ stroke + horsepower")
+        """fit = regression("price ~ stroke + horsepower", rows="train")
+whole = regression("price ~ stroke + horsepower")
 beta, rmse, loo = fit.beta("stroke"), fit.held_out_error("not train", measure="rmse"), whole.loo_error()
 table = comparison(dict(a=whole, b=regression("price ~ stroke")), ["loo_error", "n"])
 best = best_of(table, "loo_error")""",
