@@ -170,7 +170,7 @@ class Model:
     def slope(self) -> Coefficient | None:
         """One whose column can change while all else stays."""
         for coefficient in self.readable:
-            variable, level, _ = coefficient.column[0]
+            variable, level, *_ = coefficient.column[0]
             if level is None and not self.partners(variable) and self.shape(variable) != "other":
                 return coefficient
         return None
