@@ -16,6 +16,9 @@ from ..sandbox.runner import Runner
 from ..submissions.file_tree import from_disk
 from ..submissions.people import Submission
 
+PLACEHOLDER_SCRIPT = "_for_otter.py"
+"""`otter run` refuses work in R for having no Python file, before any plugin loads. So it is given an empty one."""
+
 
 def grade_folder(folder: Path, bundle: Bundle, runner: Runner) -> tuple[Grade, Scheme]:
     runner.launcher()  # it warms up while the key loads

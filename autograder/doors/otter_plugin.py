@@ -21,7 +21,7 @@ from ..report.gradescope_json import results_json
 from ..sandbox.confinement import required
 from ..sandbox.jobs import Limits
 from ..sandbox.runner import Runner
-from .one_submission import grade_folder, public_grade
+from .one_submission import PLACEHOLDER_SCRIPT, grade_folder, public_grade
 
 
 class Marker(AbstractOtterPlugin):  # type: ignore[misc]
@@ -30,6 +30,7 @@ class Marker(AbstractOtterPlugin):  # type: ignore[misc]
         folder, root = chosen.parent, chosen.parent.parent
         for ours in ("tests", Path(PAYLOAD).name):  # Otter has copied these in from the bundle
             shutil.rmtree(folder / ours, ignore_errors=True)
+        (folder / PLACEHOLDER_SCRIPT).unlink(missing_ok=True)
         moved = root / "handed_in"
         moved.mkdir()
         for path in list(folder.iterdir()):

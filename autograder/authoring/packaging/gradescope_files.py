@@ -8,6 +8,7 @@ import json
 import sys
 
 from ...bundle.format import PAYLOAD
+from ...doors.one_submission import PLACEHOLDER_SCRIPT
 from ...files import PACKAGE
 from ...report.gradescope_json import OUR_FAULT
 from ..r.gradescope import conda_packages
@@ -31,6 +32,8 @@ def otter_files(requirements: list[str], r_packages: list[str] | None = None) ->
         for name in ("setup.sh", "run_autograder", "run_otter.py", "environment.yml")
     }
     scripts |= grader_requirements(requirements)
+    if r_packages is not None:
+        scripts[f"files/{PLACEHOLDER_SCRIPT}"] = ""
     config = {"plugins": ["autograder.doors.otter_plugin.Marker"], "show_hidden": True, "print_summary": True}
     scripts["otter_config.json"] = json.dumps(config, indent=1)
     code = {

@@ -19,6 +19,7 @@ _STUDENTS_LIBRARIES = (
     *("formulaic", "matplotlib", "msgspec", "numpy", "pandas"),
     *("pyreadr", "scikit-learn", "scipy", "seaborn", "statsmodels"),
 )
+_FOR_THE_MARKING_SCREEN = ("flask", "pygments", "waitress")
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 
 
@@ -45,8 +46,9 @@ def grader_requirements(extra: Iterable[str]) -> dict[str, str]:
     """What to install, and the constraints that hold it and all that it needs to the versions installed here."""
     # Of two copies on the path, the first is the one that is imported.
     installed = {canonicalize_name(d.name): d.version for d in reversed(list(metadata.distributions())) if d.name}
+    ours = [need for need in _needs("regression-autograder") if need.name not in _FOR_THE_MARKING_SCREEN]
     return {
-        "requirements.txt": _text([f"--constraint {CONSTRAINTS}", *_needs("regression-autograder"), *parse(extra)]),
+        "requirements.txt": _text([f"--constraint {CONSTRAINTS}", *ours, *parse(extra)]),
         CONSTRAINTS: _text(filter(None, (_pin(name, version) for name, version in sorted(installed.items())))),
     }
 
