@@ -4,8 +4,10 @@ import zipfile
 from importlib.metadata import version
 
 import pytest
+import yaml
 from packaging.requirements import Requirement
 
+from autograder.authoring.packaging.gradescope_files import otter_files
 from autograder.authoring.packaging.requirements import parse
 from autograder.errors import AssignmentError
 
@@ -22,7 +24,9 @@ def test_the_grader_gets_urls_as_written_and_the_versions_of_the_build(line):
         wanted, held = (archive.read(f"requirements.{suffix}").decode() for suffix in ("txt", "lock"))
     assert wanted.startswith("--constraint requirements.lock\n")
     assert listed(wanted)["course-tools"] == Requirement(OWN_PACKAGE)
-    assert {"tqdm", "otter-grader", "msgspec"} <= listed(wanted).keys() and "pytest" not in listed(wanted)
+    assert {"tqdm", "otter-grader", "msgspec"} <= listed(wanted).keys() and not {"pytest", "flask"} & listed(
+        wanted
+    ).keys()
     for name in ("numpy", "patsy", "tqdm"):
         assert listed(held)[name].specifier == f"=={version(name)}"
 
@@ -55,3 +59,10 @@ def test_colab_keeps_its_own_libraries_and_widgets(line):
 def test_a_line_that_others_could_not_install_is_refused(line, cause):
     with pytest.raises(AssignmentError, match=cause):
         parse([line])
+
+
+def test_r_is_installed_only_where_it_is_built_for():
+    without, with_r = otter_files([]), otter_files([], ["lme4"])
+    assert yaml.safe_load(without["environment.yml"])["dependencies"][1:] == ["pip"]
+    assert {"r-base", "r-tidyverse", "r-lme4"} < set(yaml.safe_load(with_r["environment.yml"])["dependencies"])
+    assert any(name.endswith(".R") for name in with_r)
