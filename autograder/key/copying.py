@@ -6,38 +6,53 @@ from typing import Any
 
 import pandas as pd
 
+from ..models.model import Model
 from .graph import Change, Node, Rule, Scenario
-from .precision import COPYING
+from .precision import COPYING, Precision
+from .ready_made.regression import Regression
 
 MAX_SINGLY = 3
 """With so many earlier answers or fewer, any one of them may have been copied. With more, only all."""
 
 
 def copied_inputs(node: Node) -> Iterator[Scenario]:
-    """Each scenario has some of the answers that `node` is computed from rounded, all in one way."""
-    sources = list(dict.fromkeys(_nearest_answers(node)))
-    ways = [[Change(source, _rule(source, way), lasting=False) for source in sources] for way in COPYING]
-    for changes in ways if sources else ():
+    """Each scenario has some of the answers that `node` is computed from, or one fit's summary, rounded in one way."""
+    inputs = list(dict.fromkeys(_inputs(node)))
+    answers = [one for one in inputs if one.kind and one.kind.rounds and not (one.kind.large or one.signature)]
+    for way in COPYING if answers else ():
+        changes = [Change(answer, _rounded_answer(answer, way), lasting=False) for answer in answers]
         yield tuple(changes)
         yield from ((change,) for change in changes if 1 < len(changes) <= MAX_SINGLY)
+    for given in inputs:
+        if isinstance(given, Regression) or (given.rule and not (given.kind or given.rule.ready_made)):
+            yield from ((Change(given, _rounded_fit(given, way), lasting=False),) for way in COPYING)
 
 
-def _nearest_answers(node: Node) -> Iterator[Node]:
+def _inputs(node: Node) -> Iterator[Node]:
+    """The nearest answers that it depends on, and the givens on the way to them."""
     for parent in node.inputs:
+        yield parent
         if not parent.kind:
-            yield from _nearest_answers(parent)
-        elif parent.kind.rounds and not (parent.kind.large or parent.signature):
-            yield parent
+            yield from _inputs(parent)
 
 
-def _rule(source: Node, way: tuple[str, int]) -> Rule:
+def _rounded_answer(answer: Node, way: tuple[str, int]) -> Rule:
     def one(number: Any) -> Any:
         finite = isinstance(number, float) and math.isfinite(number)
-        return source.usual_precision.as_copied(number, way) if finite else number
+        return answer.usual_precision.as_copied(number, way) if finite else number
 
     def rounded(value: Any) -> Any:
         if isinstance(value, pd.Series | pd.DataFrame):
             return value.map(one)
         return {name: one(item) for name, item in value.items()} if isinstance(value, dict) else one(value)
 
-    return Rule(rounded, {"value": source})
+    return Rule(rounded, [answer])
+
+
+def _rounded_fit(given: Node, way: tuple[str, int]) -> Rule:
+    def rounded(value: Any) -> Model | None:
+        if not isinstance(value, Model):
+            return None
+        return value.rounded(lambda number, printed: Precision(printed=printed).as_copied(number, way))
+
+    return Rule(rounded, [given])

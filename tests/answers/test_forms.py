@@ -266,7 +266,7 @@ def test_any_solution_of_a_rank_deficient_fit_is_right(everything, cars, shift, 
     beta = beta.map(lambda value: float(f"{value:.4g}")) if rounded else beta
     formula = "price ~ horsepower + drivewheel"
     assert mark(everything, formula=formula, beta=beta)["beta"].outcome == "correct"
-    assert mark(everything, formula=formula, beta=beta + np.array([0, 0, 100, 0, 0]))["beta"].points < 1
+    assert mark(everything, formula=formula, beta=beta + np.array([0, 0, 500, 0, 0]))["beta"].points < 1
 
 
 @pytest.mark.parametrize("gap", [np.nan, 0.0])

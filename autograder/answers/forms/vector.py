@@ -18,11 +18,16 @@ class VectorForm(Form):
     """True if it has a number for each row of the data, though perhaps none for an incomplete row."""
     undefined: bool = False
     """True if NaN or infinity can be among its numbers."""
+    limits: str = ""
+    """How the labels of an interval's limits start, where a table has several pairs: "obs_ci" or "mean_ci"."""
 
     def read(self, value: Value, context: Context) -> LabelledNumbers:
         labels, items = split_row(value)
-        if self.length == 2 and len(items) > 2 and (limits := limits_among(labels)):  # beside their estimate
-            labels, items = None, [items[index] for index in limits]
+        if self.length == 2 and labels and len(items) > 2:  # the limits stand beside their estimate
+            asked = [label if label.startswith(self.limits) else "" for label in labels]
+            # The only pair is taken even if it is the other kind, which is a mistake with a hint of its own.
+            if pair := limits_among(asked) or limits_among(labels):
+                labels, items = None, [items[index] for index in pair]
         numbers = as_numbers(items)
         if numbers is None and len(items) > 1:
             position, item = next((at, item) for at, item in enumerate(items, 1) if as_number(item) is None)

@@ -51,6 +51,9 @@ class Plot(Kind):
     def compare(self, value: list[Panel], expected: Any, precision: Precision) -> Match:
         return Match.NONE if _find(value, expected).lacking else Match.EXACT
 
+    def faults(self, value: list[Panel], expected: Any, precision: Precision) -> int:
+        return len(_find(value, expected).lacking)
+
     def share(self, value: list[Panel], expected: Any, precision: Precision) -> float:
         found = _find(value, expected)
         return found.shown / len(_layers(expected)) * (1 if found.labelled else 1 - LABELS)

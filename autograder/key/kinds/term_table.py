@@ -15,9 +15,9 @@ from ...answers.model_coding import explain_mismatch, readings, same_model
 from ...answers.tables import LabelledNumbers
 from ...answers.values import Frame, Series, Value
 from ...errors import AssignmentError
-from ...models.fit import Fit
 from ...models.formulas.design import Column
 from ...models.formulas.rank import Floats
+from ...models.model import Model
 from ..graph import Change, Evaluator, KeyFault, Node, NotApplicable, Rule, Scenario
 from ..precision import EPSILON, P_SLACK, UNDERFLOW, Match, Precision, last_place, majority, worst
 from .base import Decorator, Interpretation, Kind, Slip, answer, right_values, simplest_model
@@ -59,7 +59,7 @@ class Aligned:
     """A student's table with its rows in the order of the fit's columns."""
 
     values: Floats
-    fit: Fit
+    fit: Model
     labels: list[str]
 
 
@@ -92,7 +92,7 @@ class TermTable(Kind):
 
     def public_form(self, node: Node, evaluator: Evaluator, scenario: Scenario = ()) -> TermTableForm:
         """It holds the size of the key's model and not its terms, which an earlier question may ask for."""
-        fits = [fit for fit in right_values(self.inputs[0], evaluator, scenario) if isinstance(fit, Fit)]
+        fits = [fit for fit in right_values(self.inputs[0], evaluator, scenario) if isinstance(fit, Model)]
         return structs.replace(
             self.form,
             model=self.form.model if self._fits_the_formula(node, evaluator) else None,
@@ -113,7 +113,7 @@ class TermTable(Kind):
         self, value: LabelledNumbers, node: Node, evaluator: Evaluator, scenario: Scenario
     ) -> Iterator[Interpretation]:
         fit = evaluator.value(self.inputs[0], scenario)
-        if not isinstance(fit, Fit):
+        if not isinstance(fit, Model):
             raise TypeError(f"`{self.inputs[0].name}` should be a fit, as `ols` returns")
         grids = [value.values]
         if value.labels is None and value.values.shape == (2, 2):
@@ -172,7 +172,7 @@ class TermTable(Kind):
 
         return table(value.values), table(self._expected(expected, value.fit))
 
-    def _recoded(self, columns: Sequence[Column], fit: Fit, evaluator: Evaluator) -> Scenario:
+    def _recoded(self, columns: Sequence[Column], fit: Model, evaluator: Evaluator) -> Scenario:
         """The change that gives the fit these columns. Another order alone needs none."""
         if set(columns) == set(fit.design.columns):
             return ()
@@ -186,7 +186,7 @@ class TermTable(Kind):
         columns: Sequence[Column],
         grid: Floats,
         table: LabelledNumbers,
-        fit: Fit,
+        fit: Model,
         evaluator: Evaluator,
         scenario: Scenario,
     ) -> Iterator[Interpretation]:
@@ -223,7 +223,7 @@ class TermTable(Kind):
         moved = dict(zip(sorted(rows, key=lambda row: grid[row, 0]), ranked, strict=True))
         return [moved.get(row, column) for row, column in enumerate(columns)]
 
-    def _expected(self, expected: Any, fit: Fit) -> Floats:
+    def _expected(self, expected: Any, fit: Model) -> Floats:
         if not expected.index.equals(fit.design.index):
             expected = expected.reindex(fit.design.names)
         return np.sort(expected.to_numpy(float).reshape(len(fit.design.names), self.form.width))
@@ -253,14 +253,14 @@ class TermTable(Kind):
                     matches[row] = Match.EXACT
         return matches
 
-    def _slack(self, fit: Fit) -> Floats:
+    def _slack(self, fit: Model) -> Floats:
         """The absolute floor of each row, which is all that a value that is zero in theory can be held to."""
         if self.quantity == "p":
             return np.full(len(fit.design.names), P_SLACK)
         length = float(np.linalg.norm(fit.design.response))
-        noise = max(NOISE * length, min(EPSILON * fit.condition * length, MAX_NOISE * fit.rse))
+        noise = max(NOISE * length, min(EPSILON * fit.condition * length, MAX_NOISE * fit.sigma))
         if self.quantity == "t":
-            return np.full(len(fit.design.names), noise / fit.rse if fit.rse else 0)
+            return np.full(len(fit.design.names), noise / fit.sigma if fit.sigma else 0)
         return noise * np.where(fit.design.matrix.any(axis=0), fit.unscaled_se.to_numpy(), 1)
 
 
