@@ -69,10 +69,6 @@ class Variants:
 
     def id_reasons(self, cells: Sequence[Cell], ids: Sequence[str], typed_id: str, number: int) -> list[ReviewReason]:
         """The doubts about its data that the notebook itself shows. Even full marks wait: they may be a friend's."""
-        texts = self.doubts(cells, ids, typed_id, number)
-        return [ReviewReason(ReviewKind.HAND_IN, text, for_student=True) for text in texts]
-
-    def doubts(self, cells: Sequence[Cell], ids: Sequence[str], typed_id: str, number: int) -> list[str]:
         doubts = []
         if not typed_id:
             doubts.append(f"It gives no `{ID}`, so it was marked on data set {number}. Typed numbers may not fit that.")
@@ -82,7 +78,7 @@ class Variants:
             doubts.append(f"It chooses data for several ids ({', '.join(ids)}). The best of them counts.")
         if {edition for cell in cells for edition in _EDITION.findall(cell.source)} - {self.edition}:
             doubts.append("Its handout comes from another build, with other data. Typed numbers may not fit these.")
-        return doubts
+        return [ReviewReason(ReviewKind.HAND_IN, text, for_student=True) for text in doubts]
 
     def with_origin_noted(self, marks: tuple[Mark, ...], number: int) -> tuple[Mark, ...]:
         """Tell the staff of wrong numbers that are right for another data set. The student must not learn it early.

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from ..bundle.format import Bundle
 from ..errors import SubmissionError
-from ..runtimes.reading import is_code, read_cells
+from ..runtimes.reading import read_cells
 from ..submissions.file_tree import MAX_DEPTH, Entry, from_disk
-from ..submissions.main_file import answers_in, imports_of
-from ..submissions.people import Person, Submission
-from .attempts import UNORDERED, Attempt, HandIn, latest
+from ..submissions.main_file import answers_in, holds_code, imports_of
+from ..submissions.people import Person
+from .attempts import UNORDERED, Attempt, HandIn
 from .downloads import Download, read_download
 
 _OTTER_EXPORT = "__zip_filename__"
@@ -31,10 +31,6 @@ class _Found:
     """The entries that are named for their students."""
     for_review: dict[str, str] = field(default_factory=dict)
     """By the name of a plain entry."""
-
-
-def find_submissions(paths: Sequence[Path], bundle: Bundle, ignore: Sequence[Path] = ()) -> list[Submission]:
-    return latest(find_attempts(paths, bundle, ignore))
 
 
 def find_attempts(paths: Sequence[Path], bundle: Bundle, ignore: Sequence[Path] = ()) -> list[Attempt]:
@@ -150,7 +146,7 @@ def _believed(entries: list[Entry], found: list[_Found], ties: bool) -> list[_Fo
 
 def _without_handout_files(entries: list[Entry], bundle: Bundle) -> list[Entry]:
     """Leave out what came with the handout or the download, and a notebook's own printout."""
-    stems = {entry.stem for entry in entries if entry.load and is_code(entry.name)}
+    stems = {entry.stem for entry in entries if holds_code(entry)}
     return [
         entry
         for entry in entries
@@ -161,7 +157,7 @@ def _without_handout_files(entries: list[Entry], bundle: Bundle) -> list[Entry]:
 
 def _is_one_students(entries: list[Entry], bundle: Bundle, named: bool, exported: bool) -> bool:
     """One file has answers, and all else supports it."""
-    code = [entry for entry in entries if entry.load and is_code(entry.name)]
+    code = [entry for entry in entries if holds_code(entry)]
     if len(entries) == len(code) <= 1:
         return named or any(entry.stem == bundle.name for entry in code)
     supporting = sum(entry.name.lower().endswith(_SUPPORTING) or entry.name == "data" for entry in entries)

@@ -5,10 +5,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
-from pathlib import Path
 
 from ..spreadsheets.columns import HEADER_WITHIN, heading, number
-from ..spreadsheets.sheet import Cell, Sheet, SpreadsheetError, read_sheet, text
+from ..spreadsheets.sheet import Cell, Sheet, SpreadsheetError, text
 from ..submissions.people import Person, words
 from .attempts import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE
 from .times import time_if_any
@@ -80,10 +79,6 @@ class Gradebook:
         cells = (text(cell) for row in self.sheet.rows for cell in row[min(self.maxima) :])
         signs = (found[1] for cell in cells if (found := re.fullmatch(r"\d+([.,])\d+", cell)))
         return next(signs, "," if self.sheet.separator == ";" else ".")
-
-
-def read_gradebook(path: Path, column: str | None, titles: Sequence[str]) -> Gradebook:
-    return gradebook_of(read_sheet(path), column, titles)
 
 
 def gradebook_of(sheet: Sheet, column: str | None, titles: Sequence[str]) -> Gradebook:

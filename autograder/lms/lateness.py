@@ -11,7 +11,7 @@ from ..spreadsheets.columns import Line, number
 from ..submissions.people import Submission
 from .times import read_time
 
-_GIVE_THE_DAYS = 'Give the days in the roster, under "days late".'
+_GIVE_THE_DAYS = 'Give the days on the marking screen, with --days-late, or in the roster under "days late".'
 
 
 @dataclass(frozen=True)
@@ -31,10 +31,6 @@ class Lateness:
     share: float = 0
     """Of the maximum."""
     reason: ReviewReason | None = None
-
-    @property
-    def doubt(self) -> str:
-        return self.reason.text if self.reason else ""
 
     def __str__(self) -> str:
         return f"{self.days}{'' if self.exact else ' or more'}"

@@ -4,11 +4,10 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from pathlib import Path
 
 from ..marking.review import ReviewReason
 from ..spreadsheets.columns import Line, lines
-from ..spreadsheets.sheet import Sheet, SpreadsheetError, read_sheet
+from ..spreadsheets.sheet import Sheet, SpreadsheetError
 from ..submissions.people import Person, Submission
 from .attempts import MOODLE
 from .gradebook import Gradebook
@@ -47,14 +46,9 @@ class Course:
     def id_notices(self, typed: Sequence[str]) -> list[str]:
         return check_ids(typed, self.submissions, self.own_ids, self.absent)[1]
 
-    def id_doubts(self, typed: Sequence[str]) -> Mapping[int, str]:
-        return {index: reason.text for index, reason in self.id_reasons(typed).items()}
 
-
-def assemble(
-    submissions: list[Submission], book: Gradebook | None, roster: Sheet | Path | None, policy: Policy
-) -> Course:
-    listed = _roster_lines(read_sheet(roster) if isinstance(roster, Path) else roster) if roster else []
+def assemble(submissions: list[Submission], book: Gradebook | None, roster: Sheet | None, policy: Policy) -> Course:
+    listed = _roster_lines(roster) if roster else []
     submissions = match(submissions, book, listed)
     handed_in, enrolled = directory_of(submissions), rows_of(book) if book else None
     granted: dict[str, list[datetime | timedelta]] = defaultdict(list)

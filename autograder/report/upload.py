@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..answers.as_text import points
-from ..files import write_atomically
 from ..lms.attempts import MOODLE
 from ..lms.gradebook import Gradebook
 from ..results.graded_class import Graded, Result
@@ -24,20 +23,6 @@ class Filled:
     held: list[Result] = field(default_factory=list)
     """They are left out, because their totals are not final."""
     notices: list[str] = field(default_factory=list)
-    path: Path = Path()
-
-
-def fill_gradebook(graded: Graded, folder: Path) -> Filled | None:
-    if filled := filled_gradebook(graded):
-        filled.path = folder / filled.name
-        write_atomically(filled.path, filled.content)
-    return filled
-
-
-def pack_feedback(graded: Graded, pages: Path, path: Path) -> Path | None:
-    if content := feedback_zip(graded, pages):
-        write_atomically(path, content)
-    return path if content else None
 
 
 def filled_gradebook(graded: Graded) -> Filled | None:

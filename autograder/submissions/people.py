@@ -48,10 +48,6 @@ class Submission:
     attempts: tuple[int, ...] = ()
     """All the attempts of its people."""
 
-    @property
-    def doubts(self) -> tuple[str, ...]:
-        return tuple(reason.text for reason in self.reasons)
-
 
 def id_key(text: str) -> str:
     """Brightspace puts `#` before an id, and a spreadsheet drops the zeros in front of one."""

@@ -251,7 +251,7 @@ def test_the_other_doors_agree_and_gradescope_flags_a_borrowed_id(out, tmp_path)
     own, borrowed = served("s9", "s 1"), served("s9")
     run = otter_run(out, write_files(tmp_path, {"work.ipynb": work}) / "work.ipynb")
     assert own["score"] == borrowed["score"] == run["score"] == 4 and own["tests"] == run["tests"]
-    assert "the id s1, but the submitter's id is s9" in by_name(borrowed)["For the staff"]["output"]
+    assert 'the id "s1", but the submitter\'s id is s9' in by_name(borrowed)["For the staff"]["output"]
     assert [test["visibility"] for test in own["tests"] if "right for data set" in test["output"]] == ["hidden"]
 
 

@@ -144,7 +144,7 @@ def test_a_gradebook_that_a_spreadsheet_has_saved(desk, platform, form):
     roster = {"Brightspace": NAMESAKES, "Canvas": "student,days late\ng1,1\n"}.get(platform)
     desk.grade(files, gradebook=saved(exported(book)), roster=roster, policy=read_policy("2025-05-18", 100 / 68))
     got, wanted = (
-        desk.summary.filled.path.read_bytes(),
+        desk.summary.filled.content,
         saved(filled(book.replace("<2>", "<1.5>", 1), *LEFT_OUT[platform])),
     )
     if form == "xlsx":
@@ -251,7 +251,13 @@ def test_a_roster_gives_a_group_its_members(desk, files, book):
 
 
 def test_nothing_unfinished_or_excused_reaches_the_gradebook(desk):
-    work = {"a": ESSAY, "b": "%PDF", "c": notebook("import not_installed_here", "n_rows = 174"), "d": TWO, "e": TWO}
+    work = {
+        "a": ESSAY,
+        "b": "%PDF",
+        "c": notebook("import not_installed_here as m\nn_cols = m.count", "n_rows = 174"),
+        "d": TWO,
+        "e": TWO,
+    }
     book = "Student,ID,SIS Login ID,HW (1)\nPoints Possible,,,100\nA,1,a,\nB,2,b,7\nC,3,c,\nD,4,d,EX\nE,5,e,<5.88>\n"
     desk.grade({f"{name}.ipynb": content for name, content in work.items()}, gradebook=exported(book), column="HW")
     assert desk.filled == filled(book)
