@@ -1,5 +1,6 @@
 """Fill a page's template. Everything is escaped, and a page loads nothing from anywhere."""
 
+import re
 from functools import cache
 from typing import Any
 
@@ -8,7 +9,6 @@ from markupsafe import Markup
 
 from ..answers.as_text import is_made, points, rows, shown, unwrapped
 from ..answers.check_display import as_html
-from .interval_sketch import compared
 
 
 def render(template: str, **fields: Any) -> bytes:
@@ -25,13 +25,35 @@ def environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    templates.filters.update(prose=_prose, typeset=typeset, compared=compared, shown=shown, rows=rows, points=points)
+    templates.filters.update(prose=_prose, typeset=typeset, shown=shown, rows=rows, points=points)
+    templates.filters.update(
+        score=score, with_math=_with_math, in_points=_in_points, sentence=_sentence, grouped="{:,}".format
+    )
     templates.filters["unwrapped"], templates.tests["made"] = unwrapped, is_made
     return templates
 
 
+def score(value: float | None) -> str:
+    """Points as a person reads them. The sheets keep four decimals."""
+    return points(value and round(value, 2))
+
+
+def _in_points(value: float) -> str:
+    return f"{score(value)} point{'s' * (score(value) != '1')}"
+
+
+def _sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def _prose(text: str) -> Markup:
     return Markup(as_html(text))
+
+
+def _with_math(text: str) -> Markup:
+    """A line of the handout. No student's text may come here."""
+    parts = re.split(r"\$([^$]+)\$", text)
+    return Markup().join(typeset(part, "inline") if index % 2 else _prose(part) for index, part in enumerate(parts))
 
 
 @cache
