@@ -82,13 +82,8 @@ def _graded(blank: Grade, first: Attempt, bundle: Bundle, run_job: RunJob, count
     hoped = attempt.marks_with(remedies, closer.fits) if remedies and closer.fits else hoped
 
     lost = {mark.name for mark in marks if is_lost(mark)}
-    # A near name that holds a function was never called, so only a person can tell what it would earn.
-    functions = {call.function for call in attempt.job.calls} & attempt.run.near_names.keys()
-    reasons = [
-        possible[mark.name] if mark.points != 0 else replace(possible[mark.name], remedy=None)
-        for mark in hoped
-        if mark.name in lost & possible.keys() - counted.keys() and (mark.points != 0 or mark.name in functions)
-    ]
+    futile = {mark.name for mark in hoped if mark.points == 0 and mark.name in remedies}
+    reasons = [reason for name, reason in possible.items() if name in lost - futile - counted.keys()]
     reasons += [*run_reviews(attempt, marks), *(trouble if lost else [])]
     accidents = [replace(one, costs=tuple(name for name in one.costs if name in lost)) for one in attempt.run.accidents]
     return replace(

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import takewhile
 
 from ..answers.capture import capture
-from ..answers.values import MAX_TEXT, Value
+from ..answers.values import MAX_TEXT, Other, Value
 from ..marking.records import Outcome
 from ..marking.review import Remedy, ReviewKind, ReviewReason
 from ..sandbox.jobs import MARKDOWN, Cell
@@ -22,28 +22,43 @@ MAX_LINES = 200
 
 _WORD = re.compile(r"\w+")
 _COMMENT_LINE = re.compile(r"^[ \t]*#.*", re.MULTILINE)
+_ASSIGNMENT = re.compile(r"^(?:# *)?(?:def (\w+)\(|(\w+(?:, ?\w+)*) *(?:=(?!=)|<-))", re.MULTILINE)
 _QUOTED = re.compile(r"""\s*(?:print\(\s*)?[rf]?["']+[^"']{30}""")
 
 
 def possible_answers(attempt: Attempt, handout: str) -> dict[str, ReviewReason]:
-    """For the answers that were not given. `handout` is all the text that students were given, if that is known."""
-    prose, found = _Prose(attempt, handout), {}
-    for mark in filter(is_lost, attempt.marks):
-        name, written = mark.name, attempt.scheme.is_written(mark.name)
-        if mark.outcome is not Outcome.MISSING and not written:
-            continue
-        if near := attempt.run.near_names.get(name):
-            text = f"`{name}` was not given, but `{near.name}` was."
-            found[name] = ReviewReason(
-                ReviewKind.ANSWER, text, name, "", Remedy(near.value, f"the variable `{near.name}`")
-            )
-        elif beside := prose.beside(name):
-            place, words = beside[0][0], "\n\n".join(text for _, text in beside)[:MAX_TEXT]
-            value = (words if _letters(words) >= MIN_LETTERS else None) if written else _stated_value(name, words)
-            if value is not None:
-                text = f"`{name}` was not given, but {place} may hold it."
-                found[name] = ReviewReason(ReviewKind.ANSWER, text, name, place, Remedy(value, f"the text in {place}"))
-    return found
+    """For the answers that were not given. `handout` is all the text that students were given, if that is known.
+
+    A reason has no remedy if only running more code could tell the value.
+    """
+    prose = _Prose(attempt, handout)
+    lost = filter(is_lost, attempt.marks)
+    names = [mark.name for mark in lost if mark.outcome is Outcome.MISSING or attempt.scheme.is_written(mark.name)]
+    return {name: reason for name in names if (reason := _under_a_near_name(attempt, name) or _in_prose(prose, name))}
+
+
+def _under_a_near_name(attempt: Attempt, name: str) -> ReviewReason | None:
+    if not (near := attempt.run.near_names.get(name)):
+        return None
+    function = any(call.function == name for call in attempt.job.calls)
+    if function and not isinstance(near.value, Other):
+        return None
+    remedy = None if function else Remedy(near.value, f"the variable `{near.name}`")
+    place = next((cell.place for cell in reversed(attempt.cells.values()) if near.name in _assigned(cell.source)), "")
+    return ReviewReason(ReviewKind.ANSWER, f"`{name}` was not given, but `{near.name}` was.", name, place, remedy)
+
+
+def _in_prose(prose: "_Prose", name: str) -> ReviewReason | None:
+    if beside := prose.beside(name):
+        place, words = beside[0][0], "\n\n".join(text for _, text in beside)[:MAX_TEXT]
+        written = prose.attempt.scheme.is_written(name)
+        value = (words if _letters(words) >= MIN_LETTERS else None) if written else _stated_value(name, words)
+        if value is not None:
+            text = f"`{name}` was not given, but {place} may hold it."
+            return ReviewReason(ReviewKind.ANSWER, text, name, place, Remedy(value, f"the text in {place}"))
+    if place := prose.unrun_code(name):
+        return ReviewReason(ReviewKind.ANSWER, f"`{name}` is set in {place}, which is not run as code.", name, place)
+    return None
 
 
 def _stated_value(name: str, text: str) -> Value:
@@ -53,7 +68,11 @@ def _stated_value(name: str, text: str) -> Value:
     value = (stated[1] if stated else plain).strip().rstrip(".")
     with suppress(Exception):
         return capture(ast.literal_eval(value))
-    return value if stated or len(value.split()) == 1 else None
+    return value if _WORD.fullmatch(value) or (stated and "~" in value) else None
+
+
+def _assigned(code: str) -> list[str]:
+    return [name for start in _ASSIGNMENT.findall(code) for name in _WORD.findall("".join(start))]
 
 
 def _letters(text: str) -> int:
@@ -69,9 +88,24 @@ class _Prose:
 
     def beside(self, name: str) -> list[tuple[str, str]]:
         """With their places."""
-        own = self._cells_of_answers.get(name)
-        found = [(self.cells[i].place, self._own_words(i, name, own)) for i in self._around(name)]
+        own, around = self._cells_of_answers.get(name), self._around(name) if self.cells else []
+        found = [(self.cells[i].place, self._own_words(i, name, own)) for i in around]
         return [(place, text) for place, text in found if text]
+
+    def unrun_code(self, name: str) -> str:
+        """The place of a text cell that assigns the answer, as when a code cell was turned into Markdown."""
+        return next((place for place, assigned in self._assigned_in_text if name in assigned), "")
+
+    @cached_property
+    def _assigned_in_text(self) -> list[tuple[str, list[str]]]:
+        stub = runtime_named(self.attempt.job.runtime).stub
+        return [
+            (cell.place, names)
+            for cell in self.cells
+            if cell.language == MARKDOWN
+            for line in stub.sub("", cell.source).splitlines()[:MAX_LINES]
+            if (names := _assigned(line)) and self._is_own(line)
+        ]
 
     def _around(self, name: str) -> list[int]:
         """The numbers of its own cell and of those between the neighbouring answers' cells."""
@@ -82,7 +116,8 @@ class _Prose:
         )
         start, end = earlier[-1] + 1 if earlier else 0, later[0] if later else len(self.cells)
         if own is None:
-            return list(range(min(start, len(self.cells) - 1), end))[:MAX_CELLS]
+            last = len(self.cells) - (self.cells[-1].language != MARKDOWN)  # a script can end in a comment
+            return list(range(min(start, last), end))[:MAX_CELLS]
         breaks = [i for i in range(start, end) if self._starts_a_question(self.cells[i])]
         start = max([min(start, own - 1), 0, own - MAX_CELLS, *(i for i in breaks if i < own)])
         end = min([max(end, own + 1), own + MAX_CELLS, *(i for i in breaks if i > own)])
@@ -97,7 +132,7 @@ class _Prose:
         """The number of the first cell that assigns each, if only as the handout's stub."""
         found: dict[str, int] = {}
         for number, cell in enumerate(self.cells):
-            for name in re.findall(r"(?m)^(?:def |# *)?(\w+) *(?:=|<-|\(.*:)", cell.source):
+            for name in _assigned(cell.source):
                 if name in self.names:
                     found.setdefault(name, number)
         return found

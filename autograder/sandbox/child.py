@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NoReturn, Protocol
 
 from ..answers.near_names import near_name
-from ..answers.values import Calls, Other, Raised, SeenFit, Value
+from ..answers.values import Calls, Figure, Other, Raised, SeenFit, Value
 from . import channel
 from .jobs import Cell, Job
 from .runtime import runtime_named
@@ -65,6 +65,8 @@ class Recorder:
         self.step, self.report = 0, channel.Report()
         self._unset: dict[str, channel.Error] = {}
         """The variables that a failed statement lacked or would have set, each with the first error that led to it."""
+        self._undone: dict[int, channel.Error] = {}
+        """By step, the first error that led to a failed statement which sets nothing, such as one that draws."""
 
     def check(self, question: Any, global_env: Any = None) -> None:
         asked = [name for name in self.job.questions if name.casefold() == str(question).casefold()]
@@ -94,6 +96,8 @@ class Recorder:
             errors.append(first)
         first.costs += [name for name in self.job.names if name in sets and name not in first.costs]
         self._unset |= dict.fromkeys([*sets, *lacks], first)
+        if not sets:
+            self._undone[self.step] = first
 
     def fit(self, fit: SeenFit) -> None:
         """Past the limits, the cell with the most fits loses its oldest, so that a loop crowds out no others."""
@@ -118,6 +122,8 @@ class Recorder:
             errors = " ".join(outcome.error for outcome in calls.outcomes if isinstance(outcome, Raised))
             if lacks := self._unset.keys() & set(re.findall(r"(?:name|object) '(\w+)'", errors)):
                 self.error("", "", sets=[name], lacks=lacks)
+        elif isinstance(found[name], Figure) and (first := self._undone.get(self.report.origins.get(name, [-1])[0])):
+            first.costs += [name] * (name not in first.costs)
         return found
 
 

@@ -200,7 +200,7 @@ def test_a_near_name_goes_to_a_person_who_can_count_it_without_another_run(grade
     grade = graded(work, jobs=(jobs := []))
     (reason,) = grade.reasons  # `nrows` would earn nothing
     assert (reason.answer, reason.remedy.source) == ("formula", "the variable `Formula`")
-    assert "formula" not in right(grade) and not grade.final
+    assert reason.place == "code cell 2" and "formula" not in right(grade) and not grade.final
     counted = graded(work, jobs=(again := []), counted={"formula": reason.remedy.value})
     assert (right(counted), counted.reasons, again) == (MODEL, (), jobs)
 
@@ -246,6 +246,20 @@ def test_prose_typed_into_the_questions_own_cell_is_found(graded, handout):
 def test_a_choice_made_in_markdown_is_reviewed_if_it_is_right(graded, handout, said, held):
     grade = graded(handout({"text_in_regression = ...": [..., text(said)]}))
     assert [reason.remedy.value for reason in grade.reasons] == ["c"] * held
+
+
+def test_code_in_a_markdown_cell_goes_to_a_person(graded):
+    grade = graded(notebook(READ, FIT, text("beta, rse = fit.params, fit.scale**0.5\nr_squared = ...")))
+    assert [(reason.answer, reason.place, reason.remedy) for reason in grade.reasons] == [
+        ("beta", "text cell 1", None),
+        ("rse", "text cell 1", None),
+    ]
+
+
+def test_a_plot_is_among_the_costs_of_an_error_that_kept_it_from_being_drawn(graded):
+    plot = "import matplotlib.pyplot as plt\nplt.plot(fitted)\nrse = plt.gcf()"
+    (accident,) = graded(notebook("fitted = mean([1])", plot)).run.accidents
+    assert (accident.place, accident.costs) == ("code cell 1", ("rse",))
 
 
 @pytest.mark.parametrize("old", [False, True])
