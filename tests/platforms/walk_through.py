@@ -27,7 +27,7 @@ for test in sorted(glob.glob("tests/*.py")):
 def python(*arguments, cwd=".", status=0):
     done = subprocess.run([sys.executable, *arguments], cwd=cwd, capture_output=True, text=True, errors="replace")
     print(done.stdout, done.stderr, sep="", flush=True)
-    assert done.returncode == status and "Traceback" not in done.stderr, arguments
+    assert done.returncode == status and "Traceback" not in done.stderr, (done.returncode, arguments)
     return done.stdout + done.stderr
 
 
