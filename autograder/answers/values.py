@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 MAX_ENTRIES = 100_000
 MAX_TEXT = 50_000
 MAX_DEPTH = 4
-MAX_PANELS = 36
+MAX_PANELS = 120
 TOO_LARGE = "a value too large or too deeply nested to be an answer"
 
 Text = Annotated[str, Meta(max_length=MAX_TEXT)]
