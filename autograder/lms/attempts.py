@@ -9,8 +9,8 @@ from datetime import datetime
 
 from ..errors import SubmissionError
 from ..marking.review import ReviewKind, ReviewReason
-from ..runtimes.reading import is_code
 from ..submissions.file_tree import Entry, walk
+from ..submissions.main_file import holds_code
 from ..submissions.people import Person, Submission, told_apart
 
 CANVAS, MOODLE, BLACKBOARD, BRIGHTSPACE, GRADESCOPE = "Canvas", "Moodle", "Blackboard", "Brightspace", "Gradescope"
@@ -92,7 +92,7 @@ def latest(attempts: Sequence[Attempt]) -> list[Submission]:
 
 def _has_code(entry: Entry) -> bool:
     with suppress(SubmissionError):
-        return any(is_code(path.name) for path in walk(entry))
+        return any(map(holds_code, walk(entry).values()))
     return True  # its row will name the cause
 
 

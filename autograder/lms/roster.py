@@ -1,8 +1,8 @@
 """Put together who is in the class, from the download, the gradebook and the grader's own list."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from ..marking.review import ReviewReason
@@ -47,7 +47,14 @@ class Course:
         return check_ids(typed, self.submissions, self.own_ids, self.absent)[1]
 
 
-def assemble(submissions: list[Submission], book: Gradebook | None, roster: Sheet | None, policy: Policy) -> Course:
+def assemble(
+    submissions: list[Submission],
+    book: Gradebook | None,
+    roster: Sheet | None,
+    policy: Policy,
+    newer_than_book: Collection[int] = (),
+) -> Course:
+    """`newer_than_book` has the indices of the attempts that came in a later command than the gradebook."""
     listed = _roster_lines(roster) if roster else []
     submissions = match(submissions, book, listed)
     handed_in, enrolled = directory_of(submissions), rows_of(book) if book else None
@@ -79,6 +86,7 @@ def assemble(submissions: list[Submission], book: Gradebook | None, roster: Shee
         notices.append("--due has no effect, because nothing tells when these submissions came in.")
     if any(one.platform == MOODLE for one in submissions) and not (book and book.platform == MOODLE):
         notices.append("Moodle's download includes drafts. To hold them back, give its worksheet with --gradebook.")
+    submissions = [_without_old_time(one) if one.attempt in newer_than_book else one for one in submissions]
     return Course(
         submissions,
         [lateness(one, policy, granted[one.key], days.get(one.key, others)) for one in submissions],
@@ -86,6 +94,12 @@ def assemble(submissions: list[Submission], book: Gradebook | None, roster: Shee
         book,
         notices,
     )
+
+
+def _without_old_time(submission: Submission) -> Submission:
+    """A Moodle worksheet from before the second attempt has the time of the first."""
+    outdated = submission.platform == MOODLE and len(submission.attempts) > 1
+    return replace(submission, submitted=None, late=None) if outdated else submission
 
 
 def _roster_lines(roster: Sheet) -> list[Line]:

@@ -1,5 +1,7 @@
 """Who gets which row of a gradebook, and whose id is whose. Nothing is run, and all names are generated."""
 
+from datetime import datetime
+
 import pytest
 
 from autograder.lms.attempts import latest
@@ -137,6 +139,14 @@ def test_a_draft_is_held(header, draft, other):
         [],
     ]
     assert not course.notices and "includes drafts" in course_of(moodle("A_1", "B_2")).notices[0]
+
+
+def test_a_worksheet_from_before_a_second_attempt_does_not_say_when_that_came_in():
+    header = "Identifier,Full name,Status,Grade,Last modified (submission)\n"
+    book = book_of(header + "".join(f"Participant {n},{n},Submitted,,2025-05-18 09:00\n" for n in (1, 2)))
+    first = read_download([Entry(name, load=bytes) for name in moodle("1_1", "2_2")], alone=True).attempts
+    course = assemble(latest([*first, first[0]]), book, None, Policy(datetime(2025, 5, 19), 10), newer_than_book=[1, 2])
+    assert [bool(one.reason) for one in course.lateness] == [True, False]
 
 
 CANVAS = [f"s{n}_10{n}_900{n}_hw.py" for n in range(6)]
