@@ -20,6 +20,7 @@ from .attempts import RunJob as RunJob
 from .grade import Grade
 from .remedies import possible_answers
 from .run_reviews import run_reviews
+from .wrong_helpers import calls_of_wrong_functions
 
 Counted = Mapping[str, Value]
 
@@ -84,7 +85,7 @@ def _graded(blank: Grade, first: Attempt, bundle: Bundle, run_job: RunJob, count
     lost = {mark.name for mark in marks if is_lost(mark)}
     futile = {mark.name for mark in hoped if mark.points == 0 and mark.name in remedies}
     reasons = [reason for name, reason in possible.items() if name in lost - futile - counted.keys()]
-    reasons += [*run_reviews(attempt, marks), *(trouble if lost else [])]
+    reasons += [*run_reviews(attempt, marks), *calls_of_wrong_functions(attempt, marks), *(trouble if lost else [])]
     accidents = [replace(one, costs=tuple(name for name in one.costs if name in lost)) for one in attempt.run.accidents]
     return replace(
         blank,

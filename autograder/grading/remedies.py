@@ -44,7 +44,9 @@ def _under_a_near_name(attempt: Attempt, name: str) -> ReviewReason | None:
     if function and not isinstance(near.value, Other):
         return None
     remedy = None if function else Remedy(near.value, f"the variable `{near.name}`")
-    place = next((cell.place for cell in reversed(attempt.cells.values()) if near.name in _assigned(cell.source)), "")
+    place = next(
+        (cell.place for cell in reversed(attempt.cells.values()) if near.name in assigned_names(cell.source)), ""
+    )
     return ReviewReason(ReviewKind.ANSWER, f"`{name}` was not given, but `{near.name}` was.", name, place, remedy)
 
 
@@ -71,7 +73,7 @@ def _stated_value(name: str, text: str) -> Value:
     return value if _WORD.fullmatch(value) or (stated and "~" in value) else None
 
 
-def _assigned(code: str) -> list[str]:
+def assigned_names(code: str) -> list[str]:
     return [name for start in _ASSIGNMENT.findall(code) for name in _WORD.findall("".join(start))]
 
 
@@ -104,7 +106,7 @@ class _Prose:
             for cell in self.cells
             if cell.language == MARKDOWN
             for line in stub.sub("", cell.source).splitlines()[:MAX_LINES]
-            if (names := _assigned(line)) and self._is_own(line)
+            if (names := assigned_names(line)) and self._is_own(line)
         ]
 
     def _around(self, name: str) -> list[int]:
@@ -132,7 +134,7 @@ class _Prose:
         """The number of the first cell that assigns each, if only as the handout's stub."""
         found: dict[str, int] = {}
         for number, cell in enumerate(self.cells):
-            for name in _assigned(cell.source):
+            for name in assigned_names(cell.source):
                 if name in self.names:
                     found.setdefault(name, number)
         return found

@@ -89,7 +89,7 @@ CLASS = {  # the cells, the points of slope, intercept and coverage, and words o
         (3, 3, 2),
         "exit code 1",
     ),
-    "always_crashes": (slope_with("__import__('os').abort()"), (0, 0, 2), "given up after 3 calls"),
+    "always_crashes": (slope_with("__import__('os').abort()"), (0, 0, 2), "slope Stopped by an error"),
     "no_return": (slope_with("print(x); return"), (0, 0, 2), "Does the function end with return?"),
     "library": (slope_with("from numpy import polyfit as f; return f(x, y, 1)[0]"), (0, 0, 2), "calls numpy.polyfit"),
     "a_number": ([RIGHT + "intercept = 1.0"], (4, 0, 2), "should be a function of (x, y), but it is 1.0"),
@@ -102,7 +102,7 @@ CLASS = {  # the cells, the points of slope, intercept and coverage, and words o
     ),
     "answers_above_the_stubs": ([RIGHT, STUBS], (4, 4, 2), "10 of 10"),
     "leaves_the_dots": (slope_with("...\n"), (4, 4, 2), "10 of 10"),
-    "misnamed": ([RIGHT.replace("def coverage", "def Coverage")], (4, 4, 0), "coverage was not answered"),
+    "misnamed": ([RIGHT.replace("def coverage", "def Coverage")], (4, 4, 0), "coverage No answer"),
     "only_the_stub_is_called": (
         [
             RIGHT.partition("def coverage")[0],
@@ -110,9 +110,24 @@ CLASS = {  # the cells, the points of slope, intercept and coverage, and words o
             "coverage(5)",
         ],
         (4, 4, 0),
-        "coverage was not answered",
+        "coverage No answer",
     ),
-    "untouched": ([STUBS], (0, 0, 0), "slope was not answered"),
+    "built_on_a_wrong_function": (
+        [
+            *slope_with("return 7.0"),
+            "def helper():\n    return slope(1, 2)",
+            "k = []\nfor _ in 'a':\n    k.append(helper())",
+            "def coverage(n, level, runs):\n    return level / k[0]",
+        ],
+        (0, 2, 0),
+        "coverage",
+    ),
+    "wrong_on_its_own": (
+        [*slope_with("return 7.0"), "def coverage(n, level, runs):\n    slope = 7\n    return level / slope"],
+        (0, 2, 0),
+        "coverage",
+    ),
+    "untouched": ([STUBS], (0, 0, 0), "slope No answer"),
 }
 
 
@@ -141,6 +156,11 @@ def test_each_case_counts_on_its_own(results, student):
 def test_a_misnamed_function_is_shown_to_the_staff_and_a_blank_one_is_not(results):
     assert results["misnamed"]["status"] == "review: `coverage` was not given, but `Coverage` was."
     assert results["only_the_stub_is_called"]["status"] == "ok"
+
+
+def test_a_loss_that_may_come_from_calling_a_wrong_function_is_reviewed(results):
+    assert results["built_on_a_wrong_function"]["status"].startswith("review: `coverage` calls `slope`, which is wrong")
+    assert results["wrong_on_its_own"]["status"] == results["wrong"]["status"] == "ok"
 
 
 def test_a_stopped_call_is_shown_to_the_staff(results):
