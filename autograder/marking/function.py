@@ -76,15 +76,29 @@ def _summed(node: Node, cases: list[Case], marks: list[Mark]) -> Mark:
             said[mark.message.replace(f"`{node.name}` ", "Its result ", named)].append(case.about)
     if not said:
         return Mark(node.name, Outcome.CORRECT, node.points, node.points, f"Correct in all {len(marks)} cases.")
-    full = sum(mark.points == node.points and mark.outcome in _RIGHT for mark in marks)
-    lines = [f"It earns all its points in {full} of {len(marks)} cases, which count equally."] * (0 < full < len(marks))
-    for message, abouts in said.items():
-        lines.append(message if len(abouts) == len(marks) else f"Called {'; '.join(dict.fromkeys(abouts))}: {message}")
-    points = node.points if full == len(marks) else sum(mark.points or 0 for mark in marks) / len(marks)
+    full = [
+        case.about
+        for case, mark in zip(cases, marks, strict=True)
+        if mark.points == node.points and mark.outcome in _RIGHT
+    ]
     wrong = [case.about for case, mark in zip(cases, marks, strict=True) if mark.outcome not in _RIGHT]
+    lines = (
+        list(said)
+        if len(said) == 1
+        else [f"{message} (When called {_listed(abouts)}.)" for message, abouts in said.items()]
+    )
+    if 0 < len(full) < len(marks):
+        lost = [case.about for case in cases if case.about not in full]
+        which = (
+            f"It earns its points only when called {_listed(full)}"
+            if len(full) < len(lost)
+            else f"It loses points when called {_listed(lost)}"
+        )
+        lines.append(f"{which}: {min(len(full), len(lost))} of {len(marks)} cases, which count equally.")
+    points = node.points if len(full) == len(marks) else sum(mark.points or 0 for mark in marks) / len(marks)
     diagnosed = next((mark for mark in marks if mark.mistake), None)
     outcome = Outcome.MISTAKE if diagnosed else Outcome.PARTIAL if points else Outcome.WRONG
-    where = "in every case" if len(wrong) == len(marks) else f"when called {'; '.join(dict.fromkeys(wrong))}"
+    where = "in every case" if len(wrong) == len(marks) else f"when called {_listed(wrong)}"
     return Mark(
         node.name,
         outcome if wrong else Outcome.FOLLOW_THROUGH,
@@ -94,5 +108,9 @@ def _summed(node: Node, cases: list[Case], marks: list[Mark]) -> Mark:
         mistake=diagnosed.mistake if diagnosed else None,
         review=next((mark.review for mark in marks if mark.review), None),
         formula=next((mark.formula for mark in marks if mark.formula), ""),
-        hint=diagnosed.hint if diagnosed else f"The function is wrong {where}." * bool(wrong),
+        hint=diagnosed.hint if diagnosed else f"The function is wrong {where}." if wrong else next(iter(said)),
     )
+
+
+def _listed(abouts: list[str]) -> str:
+    return "; ".join(dict.fromkeys(abouts))

@@ -59,6 +59,8 @@ def best_hit(
                 if best is None or (hit.rank, -hit.faults) > (best.rank, -best.faults):
                     best = hit
         except NotApplicable:
+            if not convention:  # the mistake itself cannot arise here
+                break
             if len(convention) == 1 and convention[0].rule.ready_made:  # it is of no use beside others either
                 singles.remove(convention[0])
         except Exception as error:

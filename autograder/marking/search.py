@@ -10,7 +10,7 @@ import pandas as pd
 
 from ..answers.forms import Context
 from ..answers.values import Figure, Value
-from ..key.graph import Change, KeyFault, Node, NotApplicable, Scenario
+from ..key.graph import Change, KeyFault, Node, NotApplicable, Rule, Scenario
 from ..key.precision import Precision
 from .findings import CarriedAnswer, Finding, Mix, mixes
 from .match import Hit, best_hit
@@ -54,8 +54,8 @@ class Search:
         return replace(self.node.usual_precision, diagnosing=True)
 
     @property
-    def advice(self) -> str:
-        return self.node.rule.words if self.node.rule else ""
+    def advice(self) -> Rule:
+        return self.evaluator.advice(self.node, self.decisions)
 
     def mixes(self) -> Iterator[Mix]:
         """Most answers are simply right, so the other mixes are made only when they are asked for."""
@@ -78,7 +78,7 @@ class Search:
         if isinstance(value, Figure):
             picture, value = value.picture, Figure(value.panels)
         points = None if share is None else share * node.points
-        formula = node.rule.formula if node.rule and share is not None and share < 1 else ""
+        formula = self.advice.formula if share is not None and share < 1 else ""
         mark = Mark(node.name, outcome, points, node.points, message, value, mistake, formula=formula, picture=picture)
         return replace(mark, hint=message) if outcome in (Outcome.MISTAKE, Outcome.PARTIAL) else mark
 

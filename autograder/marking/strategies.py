@@ -103,7 +103,7 @@ def partly_right(search: Search) -> Finding | None:
     shown = [
         m for m in node.mistakes if (hit := search.compare((m,))) and kind.shows(search.read, expected, hit.expected)
     ]
-    hints = [mistake.rule.words for mistake in shown] or [search.advice]
+    hints = [mistake.rule.words for mistake in shown] or [search.advice.words]
     message = "\n".join([f"`{node.name}` {kind.explain(search.read, expected, search.precision)}", *hints]).strip()
     outcome = Outcome.MISTAKE if shown else Outcome.PARTIAL if share else Outcome.WRONG
     return Finding(search.mark(outcome, share, message, shown[0].rule.name if shown else None), search.read)
@@ -121,7 +121,7 @@ def wrong(search: Search) -> Finding:
     nearest = best if best and share else hit
     fault = kind.explain(nearest.interpretation.value, nearest.expected, search.precision)
     mark = search.mark(
-        Outcome.PARTIAL if share else Outcome.WRONG, share, f"`{node.name}` {fault} {search.advice}".strip()
+        Outcome.PARTIAL if share else Outcome.WRONG, share, f"`{node.name}` {fault} {search.advice.words}".strip()
     )
     if kind.rounds and search.condition > ILL_CONDITIONED:
         mark = mark.under_review(wording.BADLY_SCALED)
