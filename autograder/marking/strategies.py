@@ -57,7 +57,7 @@ def from_copied_numbers(search: Search) -> Finding | None:
     sound = Mix.of([one for one in search.carried if one.credit == 1]).changes
     for earlier, copies in product(dict.fromkeys([(), sound]), copied_inputs(search.node)):
         if (hit := search.compare((*earlier, *copies), replace(search.precision, diagnosing=True))) and hit.accepted:
-            message = wording.follows_from((copy.node.name for copy in copies), rounded=True)
+            message = wording.from_copied([copy.node for copy in copies])
             mark = search.mark(Outcome.FOLLOW_THROUGH, 1, message)
             return search.finding(mark, hit._replace(changes=(*earlier, *hit.interpretation.changes)), 1)
     return None

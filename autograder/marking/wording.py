@@ -13,10 +13,15 @@ KEY_ERROR = "The marking of this answer failed on our side. It is not a zero: th
 BADLY_SCALED = "The model's columns differ so much in scale that a library's rounding may have cost points."
 
 
-def follows_from(sources: Iterable[str], credit: float = 1, rounded: bool = False) -> str:
+def follows_from(sources: Iterable[str], credit: float) -> str:
     names = " and ".join(f"`{name}`" for name in dict.fromkeys(sources))
     earns = "all its points" if credit == 1 else f"{credit:.0%} of its points"
-    return f"This is right given your {names}{' rounded' * rounded}, so it earns {earns}.{' Round last.' * rounded}"
+    return f"This is right given your {names}, so it earns {earns}."
+
+
+def from_copied(sources: Iterable[Node]) -> str:
+    names = " and ".join(dict.fromkeys(f"`{node.name}`" if node.kind else "fit's numbers" for node in sources))
+    return f"This is right given your {names} rounded, so it earns all its points. Round last."
 
 
 def rounded_too_far(digits: int) -> str:
