@@ -28,7 +28,9 @@ _PUBLIC = {
     "key.kinds.written": "written",
     "key.ready_made.chosen_regressor": "chosen_regressor",
     "key.ready_made.comparison": "best_of comparison",
-    "key.ready_made.descriptive": "box_plot correlation correlation_matrix count describe histogram scatter_plot share",
+    "key.ready_made.descriptive": """
+        box_plot correlation correlation_matrix count describe histogram scatter_matrix scatter_plot share
+    """,
     "key.ready_made.regression": "regression",
     "key.ready_made.simple_regressions": "simple_regressions",
 }

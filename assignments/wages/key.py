@@ -112,7 +112,7 @@ logit_facts = choices(
     "bc",
     options="abcd",
     points=2,
-    odds_for_probability="a: The ratio is one of odds, p / (1 − p). It is close to one of probabilities only if p is small.",
+    odds_for_probability="a: It compares odds, p / (1 − p), which are close to probabilities only if p is small.",
     b="The slope of the probability is p(1 − p) times the coefficient, and p(1 − p) is largest at one half.",
     c="p(1 − p) is positive, so it changes the size of the effect and never its sign.",
     coefficient_for_effect="d: The coefficient is the change in the log odds. The change in probability is smaller.",

@@ -11,7 +11,7 @@ import pandas as pd
 from ..errors import FormulaError
 from . import qr
 from .fit import Fit
-from .formulas.design import Column, Design, build_design, column_term
+from .formulas.design import Column, build_design, column_term
 from .formulas.rank import Floats, independent_columns
 from .formulas.terms import Formula, read_formula
 from .formulas.variables import Variable
@@ -77,19 +77,22 @@ class IV(LinearModel):
 
     @cached_property
     def excluded_matrix(self) -> Floats:
-        design = self._instrument_design(self.design.data)
+        design = build_design(self.instruments, self.design.data)
         return self.whitened(
             design.matrix[self.design.positions_in(design.rows)][:, _among(self.excluded, design.columns)]
         )
+
+    @property
+    def controls(self) -> Floats:
+        """The model's own columns that are in the first stage."""
+        intercept = [not column for column in self.design.columns]
+        return self.whitened(self.design.matrix)[:, ~self.is_endogenous & (self.whole_first_stage or intercept)]
 
     @cached_property
     def projected(self) -> Floats:
         """The columns, with the first stage's fitted values in place of the endogenous ones."""
         matrix = self.whitened(self.design.matrix).copy()
-        beside = (
-            ~self.is_endogenous if self.whole_first_stage else _among(frozenset([frozenset()]), self.design.columns)
-        )
-        basis = qr.basis(np.hstack([matrix[:, beside], self.excluded_matrix]))
+        basis = qr.basis(np.hstack([self.controls, self.excluded_matrix]))
         matrix[:, self.is_endogenous] = basis @ (basis.T @ matrix[:, self.is_endogenous])
         return matrix
 
@@ -123,12 +126,9 @@ class IV(LinearModel):
         vars(twin)["solution"] = replace(self.solution, residuals=residuals)
         return twin
 
-    def _instrument_design(self, data: pd.DataFrame) -> Design:
-        return build_design(self.instruments, data)
-
     def _usable(self, data: pd.DataFrame) -> Any:
         numbered = data.reset_index(drop=True)
-        return super()._usable(data) & numbered.index.isin(self._instrument_design(numbered).rows)
+        return super()._usable(data) & numbered.index.isin(build_design(self.instruments, numbered).rows)
 
     def _summary_lines(self) -> list[str]:
         return [f"Instruments: {self.instruments.text.partition('~')[2].strip()}", *super()._summary_lines()]

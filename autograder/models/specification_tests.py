@@ -87,7 +87,7 @@ def first_stage(fit: IV) -> Statistic:
     matrix = fit.whitened(fit.design.matrix)
     if fit.is_endogenous.sum() != 1:
         raise FormulaError("The model has several first stages. Fit the one you mean with `ols`, and test that.")
-    return _added(fit, matrix[:, fit.is_endogenous][:, 0], fit.excluded_matrix, matrix[:, ~fit.is_endogenous])
+    return _added(fit, matrix[:, fit.is_endogenous][:, 0], fit.excluded_matrix, fit.controls)
 
 
 def hausman(fit: IV) -> Statistic:
@@ -98,7 +98,7 @@ def hausman(fit: IV) -> Statistic:
 
 def sargan(fit: IV) -> Statistic:
     """The test of the overidentifying restrictions."""
-    instruments = np.hstack([fit.projected[:, ~fit.is_endogenous], fit.excluded_matrix])
+    instruments = np.hstack([fit.controls, fit.excluded_matrix])
     if qr.basis(instruments).shape[1] == fit.rank:
         raise FormulaError("Sargan's test needs more instruments than endogenous regressors.")
     return auxiliary(fit.working[1], instruments, fit.projected).lm

@@ -11,9 +11,19 @@ from support.helpers import ROOT, autograder, grade, write_files
 
 SLIPS = {  # the solution's code, what replaces it, the answers that pay, and part of the hint
     "shortcut": ('100 * (np.exp(4 * beta["educ"]) - 1)', '400 * beta["educ"]', "degree_premium", "roughly 100 d"),
-    "mean_for_one": ('[["obs_ci_lower", "obs_ci_upper"]]', '[["mean_ci_lower", "mean_ci_upper"]]', "wage_interval", "other kind"),
+    "mean_for_one": (
+        '[["obs_ci_lower", "obs_ci_upper"]]',
+        '[["mean_ci_lower", "mean_ci_upper"]]',
+        "wage_interval",
+        "other kind",
+    ),
     "left_in_logs": ("np.exp(predicted[", "(predicted[", "wage_interval", "limits are logarithms"),
-    "raw_residuals": ("scatter(leverage, studentised", "scatter(leverage, fit.resid", "influence_plot", "plain residuals"),
+    "raw_residuals": (
+        "scatter(leverage, studentised",
+        "scatter(leverage, fit.resid",
+        "influence_plot",
+        "plain residuals",
+    ),
     "normal_response": ("qqplot(fit.resid", "qqplot(np.log(workers.wage)", "qq_plot", "the response itself"),
     "not_clustered": ('"cluster", cov_kwds={"groups": workers["firm"]}', '"HC1"', "clustered_se", "Cluster them"),
     "against_zero": ('(beta["educ"] - 0.1)', 'beta["educ"]', "schooling_t", "tests against 0"),
@@ -21,7 +31,7 @@ SLIPS = {  # the solution's code, what replaces it, the answers that pay, and pa
     "leak": ("data=seen", "data=workers", "held_out_rmse", "fit to all rows"),
     "bare_first_stage": ('distance + {controls}"', 'distance"', "first_stage_f", "only the excluded instruments"),
     "probit": ("smf.logit", "smf.probit", "union_beta exper_effect", "a probit for a logit"),
-}  # fmt: skip
+}
 
 
 @pytest.fixture(scope="module")

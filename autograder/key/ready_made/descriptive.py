@@ -1,17 +1,21 @@
 """Ready-made answers about the data itself: counts, summaries, correlations and first plots."""
 
 from collections.abc import Sequence
+from itertools import combinations
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ...answers.forms import PlotForm
+from ...answers.forms.plot import Panel
 from ...errors import AssignmentError
+from ...models.formulas.rank import Floats
 from ...models.model import column_names
 from ...models.standard_errors import side_variable
 from ..graph import DATA, Node
 from ..kinds.plot import Plot
-from ..kinds.plot_layers import Boxes, Histogram, Points
+from ..kinds.plot_layers import Boxes, Histogram, Layer, Points, covers, tolerance
 from .fit_node import selected
 from .recipes import Nodes, Recipes, ask, ask_each, ask_part, labelled, number, one_of
 
@@ -61,6 +65,10 @@ def histogram(column: str, *, rows: Selection = None, data: Node = DATA, points:
 
 def scatter_plot(x: str, y: str, *, rows: Selection = None, data: Node = DATA, points: float = 1) -> Node:
     return ask(_nodes(data, rows, x, y)["scatter"], Plot(PlotForm()), points)
+
+
+def scatter_matrix(columns: Sequence[str], *, rows: Selection = None, data: Node = DATA, points: float = 1) -> Node:
+    return ask(_nodes(data, rows, *columns)["pairs"], Plot(PlotForm()), points)
 
 
 def box_plot(column: str, *, by: str, rows: Selection = None, data: Node = DATA, points: float = 1) -> Node:
@@ -162,6 +170,27 @@ def bins(table: pd.DataFrame) -> Histogram:
 @_RECIPES.add
 def scatter(table: pd.DataFrame) -> Points:
     return Points(table.iloc[:, 0], table.iloc[:, 1], f"`{table.columns[1]}` against `{table.columns[0]}`")
+
+
+class _Pairs(Layer):
+    """Every column against every other, either way round. Each pair has a scale, and so a tolerance, of its own."""
+
+    about, measured = "every pair of the columns", (False, False)
+
+    def __init__(self, table: pd.DataFrame) -> None:
+        self.pairs = [Points(table[x], table[y]) for x, y in combinations(table, 2)]
+        self.places = np.concatenate([pair.places for pair in self.pairs])
+
+    def drawn_in(self, panel: Panel, near: Floats) -> bool:
+        points = panel.points[np.isfinite(panel.points).all(axis=1)]
+        both_ways = np.concatenate([points, points[:, ::-1]])
+        return all(covers(both_ways, pair.places, tolerance([pair])) for pair in self.pairs)
+
+
+@_RECIPES.add
+def pairs(table: pd.DataFrame) -> Layer:
+    """Draw each column against each other: {python: `pd.plotting.scatter_matrix` or `sns.pairplot` | r: `pairs`}."""
+    return _Pairs(table.dropna())
 
 
 @_RECIPES.add

@@ -12,7 +12,6 @@ from ..kinds.choice import Choice, Choices
 from ..kinds.number import Number
 from ..kinds.table import LabelledTable
 from ..precision import P_SLACK
-from ..synonyms import synonyms_of
 
 Nodes = ChainMap[str, Node]
 
@@ -69,8 +68,7 @@ def labelled(rows: Sequence[str], columns: Sequence[str] = (), printed: int | No
 
 
 def options(names: Sequence[str] = ("yes", "no"), several: bool = False) -> Kind:
-    spellings = tuple(names), synonyms_of(names)
-    return Choices(ChoicesForm(*spellings)) if several else Choice(ChoiceForm(*spellings))
+    return Choices(ChoicesForm(tuple(names))) if several else Choice(ChoiceForm(tuple(names)))
 
 
 def ask_each(node: Node, names: Sequence[str], points: float, printed: int | None = 4) -> Node:

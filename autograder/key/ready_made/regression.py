@@ -34,6 +34,9 @@ from .recipes import (
 )
 from .specification_tests import ANOVA, likelihood_ratio_test, other_test, variance_test
 
+_LIMITS = {"confidence": "mean_ci", "prediction": "obs_ci"}
+"""How statsmodels heads each pair of limits."""
+
 Summary = Literal["largest", "row", "plot"] | None
 Form = Literal["lm", "f"] | None
 
@@ -183,7 +186,7 @@ class Regression(FitNode):
         asked = {"interval": interval, "level": checked_level(level, 0.95), "original_scale": original_scale}
         nodes = PREDICTIONS.make(self._nodes, rows=rows, **asked)
         if interval:
-            return ask(nodes["limits"], Interval(VectorForm(2)), points)
+            return ask(nodes["limits"], Interval(VectorForm(2, limits=_LIMITS[interval])), points)
         count = None if isinstance(rows, Node) else len(as_frame(rows))
         return ask(nodes["prediction"], number(printed=4) if count == 1 else Vector(VectorForm(count)), points)
 
