@@ -110,11 +110,10 @@ class IV(LinearModel):
     def working(self) -> tuple[Floats, Floats]:
         return self.projected, self.whitened(self.solution.residuals)
 
-    @cached_property
-    def leverage(self) -> pd.Series:
+    @property
+    def _leverage(self) -> Floats:
         """The diagonal of the matrix that takes the response to the fitted values."""
-        actual = self.whitened(self.design.matrix) @ self.solution.root
-        return pd.Series(np.sum(actual * self._basis, axis=1), self.design.rows)
+        return np.einsum("ij,ij->i", self.whitened(self.design.matrix) @ self.solution.root, self._basis)
 
     def by_least_squares(self) -> Fit:
         return Fit(self.design, errors=self.errors, weighted_by=self.weighted_by)

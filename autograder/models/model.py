@@ -74,10 +74,9 @@ class Model:
         printed = {"coef": 4, "se": 3, "t": 3, "r_squared": 3, "adj_r_squared": 3}
         typed: dict[str, Any] = {}
         for name in filter(partial(hasattr, self), printed):
-            numbers = pd.Series(getattr(self, name)).map(
-                lambda x, d=printed[name]: way(x, d) if math.isfinite(x) else x
-            )
-            typed[name] = numbers if name in ("coef", "se", "t") else numbers.item()
+            exact = getattr(self, name)
+            numbers = [way(x, printed[name]) if math.isfinite(x) else x for x in np.ravel(exact).tolist()]
+            typed[name] = pd.Series(numbers, exact.index) if isinstance(exact, pd.Series) else numbers[0]
         typed["fitted"] = self.fitted_with(typed["coef"])
         twin = copy(self)
         vars(twin).update(typed, _typed=typed)
@@ -173,7 +172,8 @@ class Model:
 
     def in_order(self, table: pd.Series) -> Floats:
         """A number for each column, with 0 for NaN."""
-        return table.reindex(self.design.index).fillna(0).to_numpy(float)
+        ordered = table if table.index.equals(self.design.index) else table.reindex(self.design.index)
+        return ordered.to_numpy(float, na_value=0)
 
     @cached_property
     def residuals(self) -> pd.Series:
@@ -181,7 +181,7 @@ class Model:
 
     @cached_property
     def leverage(self) -> pd.Series:
-        return pd.Series(np.sum(self._basis**2, axis=1), self.design.rows)
+        return pd.Series(self._leverage, self.design.rows)
 
     @property
     def standardized(self) -> pd.Series:
@@ -328,9 +328,13 @@ class Model:
         solution = qr.solve(matrix, response, self.kept)
         return qr.shortest(solution) if self.minimum_norm and self.aliased else solution
 
-    @property
+    @cached_property
     def _basis(self) -> Floats:
         return self.working[0] @ self.solution.root
+
+    @property
+    def _leverage(self) -> Floats:
+        return np.einsum("ij,ij->i", self._basis, self._basis)
 
     @cached_property
     def _spread(self) -> Floats:
@@ -338,7 +342,7 @@ class Model:
         if not self.errors.kind:
             return self.sigma**2 * np.eye(self.rank)
         scores = self._basis * self.working[1][:, None]
-        return sandwich(scores, self.leverage.to_numpy(), self.errors.kind, self.clusters)
+        return sandwich(scores, self._leverage, self.errors.kind, self.clusters)
 
     def _columns_of(self, variable: Variable) -> list[int]:
         return [i for i, column in enumerate(self.design.columns) if column_term(column) == (variable,)]

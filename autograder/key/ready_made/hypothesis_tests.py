@@ -12,10 +12,10 @@ from ...models.distributions import Statistic, t_lower_tail, t_p_value, t_quanti
 from ...models.fit import Fit
 from ...models.hypotheses import Restrictions, coefficient_name, read_hypotheses, whole_terms
 from ...models.model import Model
-from ..graph import AnyOf, Node, Rule
+from ..graph import AnyOf, Node, Rule, constant
 from ..kinds.vector import Interval
-from .inference import INTERVALS
-from .recipes import Nodes, Recipes, ask, ask_part, checked_level, number, options, probability
+from .inference import INTERVALS, is_exact
+from .recipes import Nodes, Recipes, advice_of, ask, ask_part, checked_level, number, options, probability
 
 TEST = Recipes()
 """They need a `reference`, which is a `Statistic`, its `statistic`, and an `alternative`: "upper" if it has no t."""
@@ -53,6 +53,7 @@ class LinearTest(Test):
         if not hypotheses:
             raise AssignmentError('A test needs a hypothesis, such as "x = 0", or the name of a term.')
         super().__init__(HYPOTHESES.make(nodes, hypotheses=list(hypotheses), alternative=alternative))
+        self._nodes["statistic"].advice = self._nodes["wald_advice"]
         if alternative != "two-sided":
             self._by_t("t_statistic")
 
@@ -77,6 +78,7 @@ class LinearTest(Test):
     def _by_t(self, name: str) -> Node:
         """From now on the p-value comes from t, so that it follows through from a slip there."""
         self._nodes["tail"] = self._nodes["t_tail"]
+        self._nodes["p_value"].advice = constant("advice", advice_of(self._nodes["t_tail"]))
         return self._nodes[name]
 
 
@@ -93,22 +95,22 @@ def p_value(tail: float) -> float:
 
 
 @p_value.mistake
-def lower_tail(p_value: float) -> float:
+def lower_tail(tail: float) -> float:
     """That is the area on the other side of your statistic. Take the side that speaks against the null hypothesis:
     for F or χ² it is the upper one, {python: `.sf` | r: `lower.tail = FALSE`}."""
-    return 1 - p_value
+    return 1 - tail
 
 
 @p_value.mistake
-def one_tail(p_value: float, reference: Statistic, alternative: str) -> float | None:
+def one_tail(tail: float, reference: Statistic, alternative: str) -> float | None:
     """That is one tail. An estimate far from the hypothesis in either direction counts, so take both."""
-    return p_value / 2 if alternative == "two-sided" and reference.df == 1 else None
+    return tail / 2 if alternative == "two-sided" and reference.df == 1 else None
 
 
 @p_value.mistake
-def both_tails(p_value: float, alternative: str) -> float | None:
+def both_tails(tail: float, alternative: str) -> float | None:
     """That is the two-sided p-value. The alternative has one direction, so take only the tail on that side."""
-    return 2 * min(p_value, 1 - p_value) if alternative in ("greater", "less") else None
+    return 2 * min(tail, 1 - tail) if alternative in ("greater", "less") else None
 
 
 @VERDICT.add
@@ -153,6 +155,12 @@ def statistic(reference: Statistic) -> float:
     or fixed, and then by the larger model's RSS / (n − k).
     $$F = \frac{(\text{RSS}_\text{restricted} - \text{RSS}) / q}{\text{RSS} / (n - k)}$$"""
     return reference.value
+
+
+@HYPOTHESES.add
+def wald_advice(reported: Model) -> str:
+    wald = "Test all the restrictions at once with a Wald test, and the standard errors that the question asks for: "
+    return "" if is_exact(reported) else wald + "{python: `fit.f_test` | r: `car::linearHypothesis`}."
 
 
 @statistic.also
@@ -245,6 +253,7 @@ def tested_against_zero(estimate: float, estimate_se: float, restriction: Restri
 
 @HYPOTHESES.add
 def t_tail(t_statistic: float, df: float, alternative: str) -> float:
+    """Take the area beyond your t on the side that the alternative names, or on both sides if it names none."""
     if alternative == "two-sided":
         return float(t_p_value(t_statistic, df))
     return float(t_lower_tail(t_statistic if alternative == "less" else -t_statistic, df))

@@ -92,7 +92,7 @@ def df(reported: Model) -> AnyOf:
 def se(rse: float, errors: Model) -> pd.Series:
     r"""The standard errors are RSE times the roots of the diagonal of (X'X)⁻¹.
     $$\text{SE}(\hat\beta_j) = \text{RSE} \sqrt{[(X^\top X)^{-1}]_{jj}}$$"""
-    return rse * errors.unscaled_se if _exact(errors) else errors.se
+    return rse * errors.unscaled_se if is_exact(errors) else errors.se
 
 
 @se.also
@@ -132,12 +132,12 @@ def p(t: pd.Series, df: float) -> pd.Series:
 
 
 @p.mistake
-def one_tail(p: pd.Series) -> pd.Series:
+def one_tail(t: pd.Series, df: float) -> pd.Series:
     """Those are one-sided p-values. An estimate far from zero in either direction counts, so take both tails."""
-    return p / 2
+    return t_p_value(t, df) / 2
 
 
-def _exact(model: Model) -> bool:
+def is_exact(model: Model) -> bool:
     """Whether t on n − k degrees of freedom is the one right distribution."""
     return isinstance(model, Fit) and not model.errors.kind
 
@@ -145,7 +145,7 @@ def _exact(model: Model) -> bool:
 @p.mistake
 def normal_tails(t: pd.Series, errors: Model) -> pd.Series | None:
     """Those p-values come from the normal distribution. σ is estimated, so use t with n − k degrees of freedom."""
-    return t_p_value(t, math.inf) if _exact(errors) else None
+    return t_p_value(t, math.inf) if is_exact(errors) else None
 
 
 @INTERVALS.add
@@ -173,14 +173,14 @@ def _with_z(coef: pd.Series, se: pd.Series, level: float) -> AnyOf:
 
 @conf_int.also
 def z_from_a_table(coef: pd.Series, se: pd.Series, errors: Model, level: float) -> AnyOf | None:
-    return None if _exact(errors) else _with_z(coef, se, level)
+    return None if is_exact(errors) else _with_z(coef, se, level)
 
 
 @conf_int.mistake
 def z_for_t(coef: pd.Series, se: pd.Series, errors: Model, level: float) -> AnyOf | None:
     """You used the normal quantile, such as 1.96. σ is estimated, so the exact interval takes the slightly
     larger quantile of t with n − k degrees of freedom."""
-    return _with_z(coef, se, level) if _exact(errors) else None
+    return _with_z(coef, se, level) if is_exact(errors) else None
 
 
 @conf_int.mistake
