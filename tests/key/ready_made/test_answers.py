@@ -304,7 +304,7 @@ strength, endogenous, valid = fit.first_stage().statistic(), fit.hausman().rejec
     for mistake, regressor in (stages | {"not_instrumented": data.horsepower}).items():
         wrong = sm.OLS(data.price, x.assign(horsepower=regressor)).fit()
         found = charged(scheme, beta=wrong.params, se=wrong.bse, limits=wrong.conf_int().loc["horsepower"])
-        by_hand = ["second_stage_errors"] * (regressor is bare.fittedvalues)  # that is a second mistake
+        by_hand = ["second_stage_errors"] * mistake.startswith("first")  # that is a second mistake
         assert list(found.values()) == [mistake, *by_hand]
 
 
