@@ -181,9 +181,6 @@ def points_line(question: Question, scheme: Scheme) -> str:
     return f"**{total:g} point{'s' * (total != 1)}:** {', '.join(shares)}. {digits_notice(question, scheme)}".strip()
 
 
-_terms = points_line
-
-
 def digits_notice(question: Question, scheme: Scheme) -> str:
     asked = [name for name in question.answers if name in scheme.digits]
     return " ".join(f"Give `{name}` to at least {scheme.digits[name]} significant digits." for name in asked)

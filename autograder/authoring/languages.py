@@ -68,7 +68,9 @@ class REdition(Edition):
         return r_student_files(self.sources.handout, bundle, scheme, self.sources.r_packages)
 
     def solution_file(self, variants: Variants | None) -> dict[str, bytes]:
-        choice = f'student_id <- "{SOLUTION_ID}"\nchoose_data(student_id)\n\n' if variants else ""
+        choice = (
+            f'source("tests/checks.R")\nstudent_id <- "{SOLUTION_ID}"\nchoose_data(student_id)\n\n' if variants else ""
+        )
         return {"solution.R": (choice + read_text(self.path)).encode()}
 
 

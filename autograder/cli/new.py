@@ -1,13 +1,13 @@
 """The commands that start an assignment."""
 
-import shlex
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from .data_summary import DecimalOption, show_table
-from .messages import errors_as_messages
+from ..authoring.new.topics import TOPICS
+from .data_summary import DecimalOption, Language, show_table
+from .messages import command_line, errors_as_messages
 
 commands = typer.Typer()
 
@@ -17,24 +17,43 @@ def new(
     folder: Annotated[Path, typer.Argument(help="The folder to create. Its name becomes the assignment's.")],
     data: Annotated[Path | None, typer.Option(help="Your data: CSV, TSV, .xlsx, .rds, .RData or Stata.")] = None,
     formula: Annotated[str | None, typer.Option(help='The model, such as "price ~ size * district".')] = None,
+    topics: Annotated[
+        str | None, typer.Option(help=f"What to ask about, with commas: usual (the default), all, {', '.join(TOPICS)}.")
+    ] = None,
+    cluster: Annotated[
+        str, typer.Option(help="Also ask for errors clustered by this column.", show_default=False)
+    ] = "",
+    weights: Annotated[str, typer.Option(help="Also ask for a fit weighted by this column.", show_default=False)] = "",
+    language: Annotated[Language | None, typer.Option(help="What students work in. Python by default.")] = None,
     source: Annotated[str | None, typer.Option("--from", help="Copy this shipped assignment or folder.")] = None,
     decimal: DecimalOption = None,
 ) -> None:
     """Write a handout, a key and a solution for your data, or copy an assignment to edit."""
-    if (data or formula) if source else not (data and formula):
+    if (data or formula or topics or cluster or weights) if source else not (data and formula):
         raise typer.BadParameter("Give both --data and --formula, or --from alone.")
     from ..authoring.new.folder import copy_assignment, new_assignment
 
     with errors_as_messages():
         if data and formula:
-            started = new_assignment(folder, data, formula, decimal and decimal.mark)
+            started = new_assignment(
+                folder,
+                data,
+                formula,
+                decimal and decimal.mark,
+                topics=(topics or "usual").lower().replace(",", " ").split(),
+                cluster=cluster,
+                weights=weights,
+                language=language or "python",
+            )
             files, model = started.files, started.model
             show_table(started.table)
             typer.echo(f"Model: {model.formula}\n  {model.fit.n:,} complete rows, {model.fit.rank} coefficients")
+            typer.echo(f"Topics: {', '.join(started.topics)}" + " (choose others with --topics)" * (not topics))
         else:
             files = copy_assignment(folder, str(source))
     typer.echo(f"Wrote {', '.join(files)} in {folder}. Edit them as you like, then:")
-    typer.echo(f"  autograder build {shlex.quote(str(folder))} --out {shlex.quote(str(folder / 'build'))}")
+    options = ["--language", language] if language else []
+    typer.echo(f"  {command_line(['autograder', 'build', str(folder), '--out', str(folder / 'build'), *options])}")
 
 
 @commands.command("list")

@@ -57,7 +57,7 @@ def mistake(value):
             r"fails the public check of q1: `mean` is .* cannot be below 1000",
         ),
         ({"key": ("", mistake("data.z"))}, r"key.py, line 16: `slip` raised AttributeError"),
-        ({"key": ("", mistake("[1, 2]"))}, r"the mistake `slip` is no possible `mean`"),
+        ({"key": ("", mistake("[1, 2]"))}, r"key.py, line 13: the mistake `slip` is no possible `mean`"),
         ({"key": ("", "@mean.also\ndef other(data):\n    return data.z")}, r"`other` raised AttributeError"),
         ({"key": ('ols("y ~ x", data)', "data")}, r"should return `ols\(formula, data\)`, not a DataFrame"),
         ({"points": (",", " ")}, r"points.csv reads as 30 rows and 1 columns.*commas, semicolons or tabs"),
@@ -103,8 +103,7 @@ def test_a_mistake_that_rounds_to_the_truth_makes_everyone_ask_for_more_digits(t
     steps.build(str(assignment(tmp_path / "earlier", rows=1338, key=plain)), out)
     said = autograder("build", folder, "--out", out)
     assert "asks for `rse` to 4 significant digits" in said and "more digits than the last build" in said
-    for file in ("line.ipynb", "tests/q1.py"):
-        assert "Give `rse` to at least 4 significant digits." in (out / "student" / file).read_text()
+    assert "Give `rse` to at least 4 significant digits." in (out / "student/line.ipynb").read_text()
     scheme = read_bundle(out / "autograder.zip").scheme()
     rss = np.polyfit(scheme.data.x, scheme.data.y, 1, full=True)[1][0]
     truth, wrong = np.sqrt(rss / 1336), np.sqrt(rss / 1338)

@@ -135,9 +135,7 @@ def rich(tmp_path_factory):
         ("code", "import pandas as pd, tools\nmore, data = pd.read_csv('more.csv'), pd.read_csv('points.csv')", ran),
         *STUBS,
     )
-    key = KEY.replace(
-        "@number", 'from autograder.key.data_files import *\nmore = data_file("more.csv")\n\n@number'
-    ).replace("mean(data)", "mean(more)")
+    key = KEY.replace("@number", 'more = data_file("more.csv")\n\n@number').replace("mean(data)", "mean(more)")
     solution = SOLUTION.replace("mean = data.y.mean()", "import tools\nmean = tools.mean(pd.read_csv('more.csv').y)")
     files = {
         "handout.ipynb": handout,

@@ -16,20 +16,23 @@ import pytest
 import statsmodels.datasets
 
 from autograder.answers.data_file import read_data
+from autograder.authoring.build import build
+from autograder.authoring.new.derived_columns import tied_columns
 from autograder.authoring.new.folder import new_assignment
+from autograder.authoring.new.topics import TOPICS
 from autograder.bundle.format import read_bundle
 from autograder.errors import AutograderError
 from autograder.testing import load
-from support.helpers import ROOT, autograder, grade, losses, mark, scheme_of, write_files
+from support.helpers import ROOT, autograder, grade, losses, mark, program, scheme_of, write_files
 
 DATASETS = Path(statsmodels.datasets.__file__).parent
 R = json.loads((ROOT / "tests/oracles/new.json").read_text())
 NOT_FROM_R = {"p_meaning", "f_conclusion", "identification", "residual_plot", "interpretation", "residual_reading"}
 
 
-def started(folder, data, formula):
+def started(folder, data, formula, **options):
     """A new assignment's key on its data, and the variables of its solution."""
-    name = new_assignment(folder, data, formula).files[-1]
+    name = new_assignment(folder, data, formula, **options).files[-1]
     scheme = scheme_of((folder / "key.py").read_text(), read_data(folder / name))
     with contextlib.chdir(folder), plt.ioff(), warnings.catch_warnings(action="ignore"):
         exec(re.sub(r".*(otter|grader).*", "", (folder / "solution.py").read_text()), solved := {})
@@ -74,7 +77,73 @@ def test_a_question_can_be_added_by_following_the_authoring_page(tmp_path):
     assert (tmp_path / "homework/build/student/firms.csv").exists()
     b = np.linalg.lstsq(scheme.data[["value", "capital"]].assign(one=1), scheme.data.invest)[0]
     found = [mark(scheme, prediction=b @ [1000, 300, one])["prediction"] for one in (1, 0)]
-    assert [(m.points, m.mistake) for m in found] == [(2, None), (0, "intercept_forgotten")]
+    assert [(m.points, m.outcome) for m in found] == [(2, "correct"), (0, "known mistake")]
+
+
+def workers():
+    rng = np.random.default_rng(0)
+    near, exper, sector = rng.integers(0, 2, 200), rng.integers(0, 40, 200), rng.choice(["a", "b", "c"], 200)
+    educ = 11 + 2 * near + rng.integers(-3, 4, 200)
+    lwage = 0.08 * educ + 0.04 * exper - 0.0007 * exper**2 + rng.normal(0, 0.3, 200)
+    columns = {"lwage": lwage.round(3), "educ": educ, "exper": exper, "expersq": exper**2, "sector": sector}
+    more = {
+        "near": near,
+        "firm": np.arange(200) % 25,
+        "hours": rng.integers(10, 50, 200),
+        "age": rng.integers(18, 65, 200),
+    }
+    return pd.DataFrame(columns | more | {"union": (rng.uniform(size=200) < educ / 25).astype(int)})
+
+
+@pytest.mark.parametrize(
+    ("formula", "options", "absent"),
+    [
+        (
+            "lwage ~ educ + exper + expersq + sector | near + exper + expersq + sector",
+            {"topics": ["all"], "cluster": "firm", "weights": "hours"},
+            {"interaction", "aliased", "logit"},
+        ),
+        ("union ~ educ + age * sector", {"topics": ["logit", "interaction"]}, set(TOPICS) - {"logit", "interaction"}),
+    ],
+    ids=["wages", "union"],
+)
+def test_each_topic_agrees_with_statsmodels_and_with_r(tmp_path, formula, options, absent):
+    program("Rscript")
+    workers().to_csv(tmp_path / "workers.csv", index=False)
+    made = new_assignment(tmp_path / "a", tmp_path / "workers.csv", formula, language="both", **options)
+    assert set(TOPICS) - set(made.topics) == absent
+    build(str(tmp_path / "a"), tmp_path / "out", language="both")  # it fails unless both solutions earn every point
+    assert "lm(formula, data)" in (tmp_path / "out/student-r/a.Rmd").read_text()
+    assert "lm(formula" not in (tmp_path / "out/student/a.ipynb").read_text()
+    assert "Residual standard error" in (tmp_path / "out/solution-r.html").read_text()
+
+
+@pytest.mark.parametrize(
+    ("topic", "cause"),
+    [("logit", "needs a response of 0s and 1s"), ("cluster", "needs --cluster"), ("robsut", "robust +Robust standard")],
+)
+def test_a_topic_that_cannot_be_asked_is_refused_with_its_cause(tmp_path, topic, cause):
+    with pytest.raises(AutograderError, match=cause):
+        new_assignment(tmp_path, DATASETS / "engel/engel.csv", "foodexp ~ income", topics=[topic])
+
+
+def test_a_stored_square_changes_along_with_its_column(tmp_path):
+    (data := workers()).to_csv(tmp_path / "workers.csv", index=False)
+    scheme, solved = started(tmp_path / "a", tmp_path / "workers.csv", "lwage ~ exper + expersq")
+    text = " ".join((tmp_path / "a/handout.md").read_text().split())
+    assert "effect" not in solved and "the same" not in text
+    high, low = map(float, re.search(r"where `exper` is (\d+) than where it is (\d+)", text).groups())
+    curve = np.polynomial.Polynomial.fit(data.exper, data.lwage, 2)
+    assert not losses(mark(scheme, curve_change=curve(high) - curve(low), turning_point=curve.deriv().roots()[0]))
+
+
+@pytest.mark.parametrize("made", ["x**2", "(x - 5)**3", "log(x)", "sqrt(x)", "1 / x", "x > 6", "x * z", "k % 3 == 0"])
+def test_a_column_that_is_computed_from_others_is_found(made):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({"x": rng.uniform(1, 10, 80), "z": rng.normal(size=80), "k": rng.integers(0, 9, 80)})
+    frame = frame.assign(close=frame.x + rng.normal(0, 0.3, 80), made=frame.eval(made).astype(float).round(4))
+    ties = tied_columns(frame)
+    assert ties["made"] == set(re.findall(r"\b[xzk]\b", made)) and not ties["close"]
 
 
 def plants():
@@ -120,6 +189,8 @@ slope_loam, slope_sand = (
         ("log(h) ~ x*g + I(x^2)", "np.log(h) ~ x*g + I(x ** 2)"),
         ("h ~ (x + g)^2", "h ~ x + g + x:g"),
         ("h ~ relevel(g, ref = 'sand') + pmax(x, 2000)", "h ~ C(g, Treatment('sand')) + np.maximum(x, 2000)"),
+        ("h ~ poly(x, 2) + g", "h ~ (x + I(x ** 2)) + g"),
+        ("h ~ x + ifelse(x > 1500 & !(g == 'sand'), 1, 0)", "h ~ x + np.where((x > 1500) & ~(g == 'sand'), 1, 0)"),
         ("h ~ scale(x) - 1 + `class`", "h ~ 0 + I(center(x) / x.std()) + Q('class')"),
     ],
 )

@@ -1,6 +1,7 @@
 """Fill a new assignment's folder. Nobody's file is ever replaced."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,14 +10,18 @@ import pandas as pd
 from ...answers.data_file import parse_data
 from ...errors import AssignmentError, FormulaError
 from ...models.formulas.terms import Formula, read_formula
-from ..data.clean_copy import clean_copy, keeps_all_as_csv
+from ...models.formulas.variables import column_variable
+from ...models.iv import split_formula
+from ..data.clean_copy import clean_copy, is_numeric, keeps_all_as_csv
 from ..data.column_types import DataTable
 from ..data.read import read_table
 from ..handout import read_handout
 from ..material import used_files
 from ..sources import PACKAGE_LISTS, SIMULATOR, data_sources, find_sources, is_plain
-from .formula_spelling import patsy_formula, with_quoted_names
+from .examples import ModelWithExamples
+from .formula_spelling import with_quoted_names, with_raw_powers
 from .model import Model
+from .topics import choose_topics
 from .write import write_sources
 
 
@@ -25,16 +30,32 @@ class Started:
     files: list[str]
     table: DataTable
     model: Model
+    topics: list[str]
 
 
-def new_assignment(folder: Path, data: Path, formula: str, decimal: str | None = None) -> Started:
+def new_assignment(
+    folder: Path,
+    data: Path,
+    formula: str,
+    decimal: str | None = None,
+    *,
+    topics: Sequence[str] = ("usual",),
+    cluster: str = "",
+    weights: str = "",
+    language: str = "python",
+) -> Started:
     table = read_table(data, decimal)
     names = _row_names(table)
     try:
-        parsed = read_formula(with_quoted_names(formula, table.frame), tuple(table.frame))
+        text = with_raw_powers(with_quoted_names(formula, table.frame))
+        has_instruments = "|" in re.sub(r"\w\((?:[^()]|\([^()]*\))*\)|`[^`]*`", "", text)
+        parsed, *instruments = (
+            read_formula(part, tuple(table.frame)) for part in (split_formula(text) if has_instruments else [text])
+        )
+        further = [column_variable(name, table.frame).columns[0] for name in (cluster, weights) if name]
     except FormulaError as error:
         raise FormulaError(f"{error}\nThe columns of {data.name} are {', '.join(table.frame.columns[:40])}.") from error
-    columns = _usable_columns(parsed, table)
+    columns = list(dict.fromkeys(name for part in (parsed, *instruments) for name in _usable_columns(part, table)))
     table.frame[columns] = table.frame[columns].apply(_settled)
     table.frame = pd.concat([names, table.frame], axis=1)
 
@@ -44,10 +65,16 @@ def new_assignment(folder: Path, data: Path, formula: str, decimal: str | None =
     if in_place and data.suffix == ".rds":
         name = data.name
     content = clean_copy(table, name, data if in_place else None)
-    model = Model(patsy_formula(parsed), parse_data(name, content), columns)
-    files = write_sources(model, name) | {name: content}
+    columns += [name for name in further if name not in columns]
+    model = ModelWithExamples(
+        parsed, parse_data(name, content), columns, cluster, weights, next(iter(instruments), None)
+    )
+    if weights and not (is_numeric(model.rows[weights]) and (model.rows[weights] > 0).all()):
+        raise AssignmentError(f"The weights in `{weights}` have to be numbers above 0.")
+    chosen = choose_topics(topics, model)
+    files = write_sources(model, name, chosen, language) | {name: content}
     _create(folder, files)
-    return Started(list(files), table, model)
+    return Started(list(files), table, model, chosen)
 
 
 def copy_assignment(folder: Path, assignment: str) -> list[str]:

@@ -1,11 +1,13 @@
-"""Take a formula as an instructor writes it, and spell it so that statsmodels reads it as the key does."""
+"""Take a formula as an instructor writes it, and spell it so that statsmodels and R read it as the key does."""
 
 import ast
 import keyword
 import re
 from collections.abc import Collection
 from copy import deepcopy
+from functools import reduce
 
+from ...models.formulas.expressions import parse, spell
 from ...models.formulas.terms import Formula
 from ...models.formulas.variables import Variable
 
@@ -16,7 +18,23 @@ _FUNCTIONS = {
     "pow": "np.power",
     "pmax": "np.maximum",
     "pmin": "np.minimum",
+    "ifelse": "np.where",
+    "as.numeric": "np.float64",
+    "as.integer": "np.int64",
 }
+_IN_R = {
+    "center": "I(({0}) - mean({0}))",
+    "std": "sqrt(mean((({0}) - mean({0}))**2))",
+    "standardize": "I((({0}) - mean({0})) / sqrt(mean((({0}) - mean({0}))**2)))",
+    "square": "I(({0})**2)",
+    "power": "I(({0})**({1}))",
+    "pow": "I(({0})**({1}))",
+    "cbrt": "I(sign({0}) * abs({0})**(1 / 3))",
+    "reciprocal": "I(1 / ({0}))",
+    "maximum": "pmax({0}, {1})",
+    "minimum": "pmin({0}, {1})",
+}
+"""The transforms that R lacks."""
 
 
 def with_quoted_names(text: str, columns: Collection[str]) -> str:
@@ -35,12 +53,40 @@ def patsy_formula(formula: Formula) -> str:
     text = re.sub(r"(?<![\w.])(?=(?:log|log2|log10|sqrt|exp)\()", "np.", text)
     text = re.sub(r" ?(?:\^|\*\*) ?(?=[\d.]+\))", " ** ", text)
     rest = text = re.sub(r"\b(?:as\.)?factor\(", "C(", text)
-    for spelled in sorted(map(patsy_variable, [formula.response, *formula.variables]), key=len, reverse=True):
-        rest = rest.replace(spelled, "")
+    for variable in sorted(map(patsy_variable, [formula.response, *formula.variables]), key=len, reverse=True):
+        rest = rest.replace(variable, "")
     if re.fullmatch(r"[ ~+*:/()01-]*", rest):
         return text
-    terms = [":".join(map(patsy_variable, term)) for term in formula.terms]
-    return f"{patsy_variable(formula.response)} ~ {' + '.join(terms if formula.intercept else ['0', *terms])}"
+    return spelled(formula, "python")
+
+
+def spelled(formula: Formula, language: str) -> str:
+    """Term by term."""
+    spell_variable = r_variable if language == "r" else patsy_variable
+    terms = [":".join(map(spell_variable, term)) for term in formula.terms]
+    return f"{spell_variable(formula.response)} ~ {' + '.join(terms if formula.intercept else ['0', *terms]) or 1}"
+
+
+def with_raw_powers(text: str) -> str:
+    """statsmodels has no `poly`, and raw powers give the same fit in both languages."""
+
+    def powers(found: re.Match[str]) -> str:
+        inner = found[1] if re.fullmatch(r"[\w.]+|`.*`|\w+\([^()]*\)", found[1]) else f"({found[1]})"
+        first = inner if inner == found[1] else f"I{inner}"
+        return f"({' + '.join([first, *(f'I({inner}^{power})' for power in range(2, int(found[2]) + 1))])})"
+
+    return re.sub(r"\bpoly\(\s*((?:[^(),]|\([^()]*\))+?)\s*,\s*(?:degree *= *)?(\d\d?)\b[^()]*\)", powers, text)
+
+
+def r_variable(variable: Variable) -> str:
+    text = spell(_ForR().visit(deepcopy(variable.tree)))
+    if not variable.factor:
+        return text
+    levels = ", ".join(f'"{level}"' for level in variable.levels)
+    text = f"factor({text}, levels = c({levels}))" if levels else f"factor({text})"
+    if variable.sum_coded:
+        return f"C({text}, contr.sum)"
+    return text if variable.baseline is None else f'relevel({text}, ref = "{variable.baseline}")'
 
 
 def patsy_variable(variable: Variable) -> str:
@@ -79,8 +125,32 @@ class _ForPatsy(ast.NodeTransformer):
             return ast.Call(ast.Name("I"), [ast.BinOp(centred, ast.Div(), spread)], [])
         return ast.Call(ast.Name(_FUNCTIONS.get(function, f"np.{function}")), arguments, [])
 
+    def visit_BoolOp(self, node: ast.BoolOp) -> ast.expr:
+        join = ast.BitOr() if isinstance(node.op, ast.Or) else ast.BitAnd()
+        return reduce(lambda left, right: ast.BinOp(left, join, right), map(self.visit, node.values))
+
+    def visit_UnaryOp(self, node: ast.UnaryOp) -> ast.expr:
+        return ast.UnaryOp(ast.Invert() if isinstance(node.op, ast.Not) else node.op, self.visit(node.operand))
+
     def visit_Compare(self, node: ast.Compare) -> ast.AST:
         self.generic_visit(node)
         if isinstance(node.ops[0], ast.In):
             return ast.Call(ast.Attribute(node.left, "isin"), node.comparators, [])
         return node
+
+
+class _ForR(ast.NodeTransformer):
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        self.generic_visit(node)
+        if pattern := _IN_R.get(ast.unparse(node.func)):
+            places = {f"_{number}": argument for number, argument in enumerate(node.args)}
+            return _Filled(places).visit(parse(pattern.format(*places)))
+        return node
+
+
+class _Filled(ast.NodeTransformer):
+    def __init__(self, places: dict[str, ast.expr]) -> None:
+        self.places = places
+
+    def visit_Name(self, node: ast.Name) -> ast.expr:
+        return self.places.get(node.id, node)

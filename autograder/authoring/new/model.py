@@ -3,7 +3,6 @@
 import ast
 import math
 import warnings
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,10 +10,13 @@ import numpy as np
 import pandas as pd
 
 from ...answers.term_labels import Labels
-from ...errors import AssignmentError, FormulaError
+from ...errors import AssignmentError
 from ...models.fit import ols
 from ...models.formulas.design import Column, Part
+from ...models.formulas.terms import Formula
 from ...models.formulas.variables import Variable
+from .derived_columns import tied_columns
+from .formula_spelling import patsy_formula, r_variable, spelled
 
 LEVEL = 0.05
 _BY_ROWS = {"center", "standardize", "mean", "median", "std", "sd"}
@@ -28,6 +30,11 @@ class Coefficient:
     label: str
     """statsmodels', which students see."""
     p: float
+
+    @property
+    def r(self) -> str:
+        """As R names it in the formula that R students get."""
+        return ":".join(r_variable(part.variable) + (part.level or "") for part in self.column)
 
 
 @dataclass(frozen=True)
@@ -53,14 +60,15 @@ class Interaction:
 
 
 class Model:
-    def __init__(self, formula: str, data: pd.DataFrame, columns: list[str]) -> None:
-        """`formula` is in patsy's spelling, and `columns` are those that it uses."""
-        self.formula, self.data, self.columns = formula, data, columns
+    def __init__(self, formula: Formula, data: pd.DataFrame, columns: list[str]) -> None:
+        """`columns` are those that the questions use."""
+        self.formula, self.data, self.columns = patsy_formula(formula), data, columns
         self.rows = data.dropna(subset=columns)
-        self.fit = ols(formula, self.rows)
+        self.fit = ols(self.formula, self.rows)
         self.design = self.fit.design
         self.terms = self.design.formula.terms
         self.response = self.design.formula.response
+        self.r_formula = spelled(self.design.formula, "r")
         self._refuse_the_unusable()
 
     def _refuse_the_unusable(self) -> None:
@@ -99,9 +107,9 @@ class Model:
                 return smf.ols(self.formula, rows).fit().params
         except Exception as error:
             hidden = [name for name in ("C", "I", "Q", "np") if name in rows]
-            mend = f"Rename the column `{hidden[0]}`." if hidden else "Write the model more simply."
+            advice = f"Rename the column `{hidden[0]}`." if hidden else "Write the model more simply."
             cause = str(error).partition("\n")[0]
-            raise AssignmentError(f"Students' statsmodels cannot fit `{self.formula}` ({cause}). {mend}") from error
+            raise AssignmentError(f"Students' statsmodels cannot fit `{self.formula}` ({cause}). {advice}") from error
 
     @property
     def thinned(self) -> list[str]:
@@ -110,19 +118,19 @@ class Model:
         return [name for name, column in stored.items() if column.nunique() < len(column.cat.categories)]
 
     @property
-    def depends_on_rows(self) -> bool:
-        """Whether a transform, such as centring, changes with the rows that are left out."""
+    def is_scaled(self) -> bool:
+        """Whether a transform, such as centring, depends on all the rows."""
         calls = (node for v in [self.response, *self.design.values] for node in ast.walk(v.tree))
         names = {ast.unparse(node.func) for node in calls if isinstance(node, ast.Call)}
-        return len(self.rows) < len(self.data) and bool(names & _BY_ROWS)
+        return bool(names & _BY_ROWS)
 
     @property
-    def fits_to_whole_rows(self) -> bool:
-        """Whether a student who drops every row with any gap gets another fit, and no error."""
-        with suppress(FormulaError):
-            whole = ols(self.formula, self.data.dropna())
-            return whole.n < self.fit.n and whole.df_residual > self.fit.rank
-        return False
+    def is_incomplete(self) -> bool:
+        return len(self.rows) < len(self.data)
+
+    @cached_property
+    def ties(self) -> dict[str, set[str]]:
+        return tied_columns(self.rows[self.regressors])
 
     @property
     def regressors(self) -> list[str]:
@@ -149,9 +157,14 @@ class Model:
         return "other"
 
     def partners(self, variable: Variable) -> list[Variable]:
-        """The variables that it is multiplied by, or that are made from the same column."""
-        related = [term for term in self.terms if any(set(v.columns) & set(variable.columns) for v in term)]
-        return list(dict.fromkeys(v for term in related for v in term if v != variable))
+        """The variables that it is multiplied by, or that cannot stay the same when it changes."""
+        moving = [variable, *self.moves_with(variable)]
+        return list(dict.fromkeys(v for term in self.terms if set(term) & set(moving) for v in term if v != variable))
+
+    def moves_with(self, variable: Variable) -> list[Variable]:
+        """The other variables that are made from its columns, in the formula or in the file."""
+        columns = set(variable.columns).union(*(self.ties[name] for name in variable.columns))
+        return [other for other in self.design.values if other != variable and columns & set(other.columns)]
 
     def baseline(self, variable: Variable) -> str | None:
         parts = {part for column in self.design.columns for part in column if part.variable == variable}
@@ -200,6 +213,8 @@ class Model:
         for term in (term for term in self.terms if len(term) == 2):
             variable, other = sorted(term, key=lambda v: len(self.levels(v)))
             if variable.sum_coded or other.sum_coded or (self.levels(variable) and not self.baseline(variable)):
+                continue
+            if self.moves_with(variable):  # its slope is then more than these coefficients
                 continue
             crossed = [column for column in self.design.columns if {part.variable for part in column} == set(term)]
             part = next(part for part in crossed[0] if part.variable == variable)

@@ -15,12 +15,14 @@ from ...key.load import Key, place_of
 from ...marking.records import Mark, Outcome, Scheme
 from ...marking.submission import mark_submission
 from ...sandbox.jobs import Accident, Cell, Run
+from ...sandbox.runtime import runtime_named
 from ..data.column_types import MANY, DataTable
 from ..handout import Handout
+from ..languages import Edition
 from ..source_locations import SourceLocations
 from .data_flaws import fits
 
-_CODE_ERRORS = ("NameError", "SyntaxError", "IndentationError", "FileNotFoundError", "KeyError", "AttributeError")
+_CODE_ERRORS = ("NameError", "SyntaxError", "IndentationError", "KeyError", "AttributeError")
 """Errors that a student's computer would give too."""
 
 
@@ -49,13 +51,12 @@ def verify_factors(scheme: Scheme, decisions: Scenario, table: DataTable) -> Non
                 raise AssignmentError(f"{table.name}: {doubt}")
 
 
-def verify_solution(
-    scheme: Scheme, cells: Sequence[Cell], run: Run, places: SourceLocations, bundle: Bundle
-) -> Scenario:
+def verify_solution(scheme: Scheme, edition: Edition, run: Run, bundle: Bundle) -> Scenario:
     """Returns the solution's own decisions, such as its formula."""
+    places = edition.places
     for accident in run.accidents:
-        raise _failure(accident, cells, places, bundle)
-    marks = mark_submission(scheme, run.final, run.checks)
+        raise _failure(accident, edition.solution, places, bundle)
+    marks = mark_submission(scheme, run.final, run.checks, fits=run.fits, language=edition.language)
     decisions = _decisions(scheme, marks)
     for mark in (mark for mark in marks if mark.outcome is Outcome.KEY_ERROR):
         with suppress(NotApplicable):  # a mark keeps only the text, and this raises the fault with its cause
@@ -82,17 +83,22 @@ def _decisions(scheme: Scheme, marks: Sequence[Mark]) -> Scenario:
 
 def _failure(accident: Accident, cells: Sequence[Cell], places: SourceLocations, bundle: Bundle) -> AssignmentError:
     cell, hint = next((cell.source for cell in cells if cell.place == accident.place), accident.line), ""
-    if accident.cause.startswith("FileNotFoundError") or "does not exist" in accident.cause:
+    if _lacks_file(accident):
         hint = f"\nStudents get only the files that the handout names: {', '.join(bundle.job(()).files)}."
     elif accident.cause.startswith("ModuleNotFoundError"):
         hint = "\nInstall that package, and list it in requirements.txt. If it is your own, import it in the handout."
     return AssignmentError(f"{places.of_code(accident.line, cell)}: {accident.cause}\n    {accident.line}{hint}")
 
 
+def _lacks_file(accident: Accident) -> bool:
+    """In the words of Python, pyreadr and R."""
+    return any(words in accident.cause for words in ("FileNotFoundError", "does not exist", "cannot open"))
+
+
 def _disagreement(mark: Mark, places: SourceLocations) -> str:
     if mark.outcome is Outcome.MISSING:
         return f"\n  {mark.name} ({mark.outcome}): Compute it in {places.path.name}, under that name."
-    place = places.of(rf"^[^#=]*\b{mark.name}\b[^=]*=(?!=)|^def {mark.name}\b", last=True)
+    place = places.of(rf"^[^#=<]*\b{mark.name}\b[^=<]*(?:=(?!=)|<-)|^def {mark.name}\b", last=True)
     keys = "" if mark.expected is None else f"\n    The key gives: {shown(mark.expected)}"
     return f"\n  {mark.name} ({mark.outcome}): {mark.message}\n    {place} gives: {shown(mark.value)}{keys}"
 
@@ -108,12 +114,12 @@ def verify_public_checks(scheme: Scheme, run: Run, source: str) -> None:
 
 
 def verify_handout_runs(cells: Sequence[Cell], run: Run, places: SourceLocations, bundle: Bundle) -> None:
-    """From the first `...` on, a cell may well need what the student has yet to write."""
+    """From the first stub on, a cell may well need what the student has yet to write."""
     for cell in cells:
-        if "..." in cell.source and "choose_data(" not in cell.source:
+        if "..." in cell.source or runtime_named(cell.language).stub.search(cell.source):
             return
         for accident in run.accidents:
-            certain = accident.cause.startswith(_CODE_ERRORS) or "not exist" in accident.cause
+            certain = not accident.maybe_ours or accident.cause.startswith(_CODE_ERRORS) or _lacks_file(accident)
             if certain and accident.place == cell.place:
                 raise _failure(accident, cells, places, bundle)
 

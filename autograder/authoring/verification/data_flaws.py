@@ -11,16 +11,17 @@ from ...key.graph import Change, Evaluator, KeyFault, Node, NotApplicable, Rule,
 from ...key.precision import Precision
 from ...marking.records import Scheme
 from ...models.fit import Fit
+from ...models.model import Model
 from .mistakes import Trial
 
 WOBBLE = 0.02
 """Residuals that much larger or smaller move a p-value of 0.05 as far as rounding it to two decimals can."""
 
 
-def fits(scheme: Scheme, decisions: Scenario, evaluator: Evaluator) -> dict[str, Fit]:
+def fits(scheme: Scheme, decisions: Scenario, evaluator: Evaluator) -> dict[str, Model]:
     nodes = dict.fromkeys(parent for node in scheme.key.answers.values() for parent in node.lineage)
     givens = _values([node for node in nodes if node.rule and not node.kind], decisions, evaluator)
-    return {node.name: value for node, value in givens if isinstance(value, Fit)}
+    return {node.name: value for node, value in givens if isinstance(value, Model)}
 
 
 def shapes(scheme: Scheme, decisions: Scenario, evaluator: Evaluator, cluster: str) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from ...key.precision import Precision
 from ...marking.records import Scheme
 from ..data.data_source import DataSource
 from ..data.subsample import panel_unit
-from .data_flaws import confusions, edges, shapes
+from .data_flaws import confusions, edges, fits, shapes
 from .mistakes import MAX_DIGITS, survey_mistakes
 
 PILOT = 5
@@ -61,7 +61,9 @@ class Draws:
             raise AssignmentError(f'key.py: `draw_by` should be "row" or a column of the data: {", ".join(data)}.')
         if stated:
             return stated if stated in data else ""
-        cluster = panel_unit(data)
+        clustered = (fit.errors.cluster for fit in fits(self.scheme, self.decisions, evaluator).values())
+        columns = (name for variable in clustered if variable for name in variable.columns)
+        cluster = next((name for name in columns if name in data), "") or panel_unit(data)
         by_rows = (self.source.draw(1, attempt) for attempt in range(ATTEMPTS))
         return "" if cluster and self.earlier and self.earlier[0] in by_rows else cluster  # students have those
 

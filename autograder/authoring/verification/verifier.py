@@ -164,17 +164,17 @@ class Verifier:
         usual = [f"In most data sets, {flaw}." for flaw in sorted(draws.usual)]
         return Built(bundle, first, _count(survey_mistakes(first, draws.decisions).told), notices=asked + usual)
 
-    def _start(self, cells: tuple[Cell, ...], data: bytes) -> Future[Run]:
-        return self.pool.submit(self.runner.run, self.bundle.job(cells, data=data))
+    def _start(self, cells: tuple[Cell, ...], data: bytes, fits: bool = False) -> Future[Run]:
+        return self.pool.submit(self.runner.run, replace(self.bundle.job(cells, data=data), fits=fits))
 
     def _solve(self, data: bytes) -> list[Future[Run]]:
-        return [self._start(edition.solution, data) for edition in self.editions]
+        return [self._start(edition.solution, data, fits=True) for edition in self.editions]
 
     def _verify_solutions(self, scheme: Scheme, solved: Sequence[Future[Run]]) -> Scenario:
         """Returns the decisions of the first language's."""
         decisions = []
         for edition, run in zip(self.editions, solved, strict=True):
-            decisions.append(verify_solution(scheme, edition.solution, run.result(), edition.places, self.bundle))
+            decisions.append(verify_solution(scheme, edition, run.result(), self.bundle))
             verify_public_checks(scheme, run.result(), self.bundle.key_source)
         return decisions[0]
 
