@@ -199,7 +199,7 @@ def intercept_not_counted(rss: float, fit: Fit) -> float | None:
 @rse.mistake
 def divided_by_n_minus_2(rss: float, fit: Fit) -> float | None:
     """You divided RSS by n − 2, which holds for one regressor only. Subtract the number of coefficients, k."""
-    return math.sqrt(rss / (fit.n - 2)) if fit.rank > 3 else None
+    return math.sqrt(rss / (fit.n - 2)) if fit.rank > 2 else None
 
 
 @rse.mistake
