@@ -1,4 +1,4 @@
-"""Remarking 1,000 stored runs, pages included, after a change of points and of a hint."""
+"""A class of 1,000 that comes back: one late submission, and then a change of points and of a hint."""
 
 import csv
 import shutil
@@ -10,15 +10,18 @@ from .timing import ROOT, autograder, report, seconds
 CLASS = 1000
 
 
-def main(folder: Path) -> None:
+def main(folder: Path, count: int = CLASS) -> None:
     for name in ("assignments", "solutions", "datasets"):
         shutil.copytree(ROOT / name, folder / name)
     key = folder / "assignments/car_prices/key.py"
     build = autograder("build", key.parent, "--out", folder / "build")
-    grade = autograder("grade", folder / "build/autograder.zip", folder / "class", "--out", folder / "results")
+    grade = autograder("grade", "--out", folder / "results", folder / "build/autograder.zip")
     seconds(build)
-    expected = write_class(folder / "build/student/car_prices.ipynb", folder / "class", CLASS)
-    first = seconds(grade)
+    expected = write_class(folder / "build/student/car_prices.ipynb", folder / "class", count + 1)
+    late = max((folder / "class").iterdir())
+    late = late.rename(folder / late.name)
+    first = seconds([*grade, folder / "class"])
+    added = seconds([*grade, late])
     runs = set((folder / "results/runs").iterdir())
 
     source = key.read_text(encoding="utf-8")
@@ -29,6 +32,8 @@ def main(folder: Path) -> None:
 
     assert runs == set((folder / "results/runs").iterdir())
     with (folder / "results/grades.csv").open(encoding="utf-8") as file:
-        assert all(row["rse"] == ("0" if expected[row["student"]] == "rse" else "5") for row in csv.DictReader(file))
+        points = {row["student"]: row["rse"] for row in csv.DictReader(file)}
+    assert points == {student: "0" if lost == "rse" else "5" for student, lost in expected.items()}
     report("the first run", first)
-    report("from stored runs", again, remark=f"{again / first:.1%} of the first")
+    report("adding one late submission", added, remark=f"{added / first:.1%} of the first; the goal is under 10%")
+    report("a new key, from stored runs", again, remark=f"{again / first:.1%} of the first")

@@ -3,7 +3,7 @@
 import typer
 
 from ..doors.process_settings import tune_process
-from . import build, grade, new
+from . import build, grade, mark, new
 
 app = typer.Typer(
     help="Build regression assignments and grade them.",
@@ -11,6 +11,6 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for commands in (new.commands, build.commands, grade.commands):
+for commands in (new.commands, build.commands, grade.commands, mark.commands):
     app.add_typer(commands)
 app.callback()(tune_process)

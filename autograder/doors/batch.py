@@ -61,7 +61,9 @@ def grade_class(request: Request, out: Path, runner: Runner, progress_bar: Progr
     request = _checked(request, store)
     bundle = read_bundle(request.bundle) if request.bundle else stored_bundle(store, _bundle_files(store))
     scheme = bundle.scheme()
+    kept = stored_settings(store)
     ours = [out, *filter(None, [request.bundle]), *_tables(request)]
+    ours += [Path(table.path) for table in (kept.gradebook, kept.roster) if table]
     found = find_attempts(request.submissions, bundle, ours) if request.submissions else []
     with _locked(out):
         store.create()
@@ -100,11 +102,13 @@ def publish_stored(store: Store) -> Summary:
         return publish(*_with_sheets(store), cores=1)
 
 
-def take_in_stored_sheets(store: Store) -> None:
+def take_in_stored_sheets(store: Store) -> list[str]:
+    """Returns what the grader should know about them."""
     with _locked(store.folder):
         room, sheets = _with_sheets(store)
         read_sheets_into_log(room, sheets, last_published(store))
         sheets.save()
+        return sheets.notices()
 
 
 def _with_sheets(store: Store) -> tuple[Classroom, MarksFolder]:
@@ -134,6 +138,8 @@ def _bundle_files(store: Store) -> dict[str, str]:
 
 
 def _checked(request: Request, store: Store) -> Request:
+    if request.bundle and is_code(request.bundle.name) and _bundle_files(store):  # the class has its bundle already
+        request = replace(request, bundle=None, submissions=[request.bundle, *request.submissions])
     out, paths = store.folder.resolve(), request.submissions
     if len(paths) > 1 and (store.path.exists() or (out / "grades.csv").exists()):
         paths = [path for path in paths if path.resolve() != out]  # a shell's `class/*` lists `class/results` too

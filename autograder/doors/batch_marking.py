@@ -2,9 +2,10 @@
 
 import time
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from functools import partial
 
-from ..errors import AutograderError
+from ..errors import AutograderError, SubmissionError
 from ..files import digest
 from ..grading.pipeline import RunJob, grade_submission
 from ..results import run_cache
@@ -43,12 +44,16 @@ def mark_class(
             "Grade without --no-sandbox first."
         )
     done, earlier = reusable(store), last_published(store)
+    in_r = [one for one in stored_members(store).values() if one.r_packages]
+    with suppress(SubmissionError):  # on a machine without R, their grades stay
+        done -= {one.basis for one in in_r if one.r_packages != run_cache.r_packages()}
 
     def mark(key: str, run_job: RunJob) -> Packed:
         submission, seen = room.submissions[key], earlier[key].fingerprints if key in earlier else {}
         grade = grade_submission(submission, room.bundle, room.scheme, run_job)
         automatic = Automatic(grade, fingerprints(grade, submission.entry, room.work(key), seen))
-        return packed(automatic, bases[key], conditions, confined)
+        r_packages = run_cache.r_packages() if grade.language == "r" and grade.run else ""
+        return packed(automatic, bases[key], conditions, r_packages, confined)
 
     wanted = [key for key, one in bases.items() if key not in protected and one not in done]
     waiting: list[Packed] = []

@@ -159,7 +159,14 @@ def _results(room: Classroom, output: OutputFolder, cores: int, kept: dict[Path,
 
 def _render(room: Classroom, key: str, by: Adjustments, _: RunJob) -> _Rendered:
     grade, fingerprints = adjusted(room.automatic(key, by.counted), by)
-    page = feedback_page(room.bundle.title, grade, room.scheme, by.lateness, show_expected=room.settings.show_expected)
+    page = feedback_page(
+        room.bundle.title,
+        grade,
+        room.scheme,
+        by.lateness,
+        show_expected=room.settings.show_expected,
+        prompts=room.bundle.prompts,
+    )
     fields = (grade.in_brief(), fingerprints, findings(grade, room.scheme), offers(grade, room.scheme))
     return _Rendered(key, page, pickle.dumps(fields))
 

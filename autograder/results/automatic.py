@@ -30,6 +30,8 @@ class Member(Struct, frozen=True):
     """A digest of the grade itself."""
     conditions: str
     """Those of its runs."""
+    r_packages: str
+    """Empty unless it is in R."""
     confined: bool
     typed_id: str
 
@@ -57,9 +59,11 @@ def release() -> str:
     ]
 
 
-def packed(automatic: Automatic, basis: str, conditions: str, confined: bool, base: str = "") -> Packed:
+def packed(
+    automatic: Automatic, basis: str, conditions: str, r_packages: str, confined: bool, base: str = ""
+) -> Packed:
     grade, whole = automatic.grade, pickle.dumps(automatic)
-    member = Member(basis, digest(whole)[:16], conditions, confined, grade.typed_id)
+    member = Member(basis, digest(whole)[:16], conditions, r_packages, confined, grade.typed_id)
     brief = pickle.dumps(automatic._replace(grade=grade.in_brief()))
     return Packed(basis, base or basis, not grade.failure, msgspec.json.encode(member), brief, whole)
 

@@ -99,14 +99,16 @@ class Classroom:
             for reason in plain.grade.all_reasons
             if reason.answer and reason.remedy and counted.get(reason.answer) == reason.remedy.source
         }
-        cache = run_cache.RunCache(self.store.folder / run_cache.FOLDER, member.conditions)
+        cache = run_cache.RunCache(self.store.folder / run_cache.FOLDER, member.conditions, lambda: member.r_packages)
         with _marking:
             values = {answer: remedy.value for answer, remedy in remedies.items()}
             grade = grade_submission(self.submissions[key], self.bundle, self.scheme, cache.stored, counted=values)
         new = {mark.name: fingerprint(mark) for mark in grade.marks if mark.name in remedies}
         grade = replace(grade, counted={answer: remedy.source for answer, remedy in remedies.items()})
         made = Automatic(grade, plain.fingerprints | new)
-        save_grades(self.store, [packed(made, basis, member.conditions, member.confined, member.basis)])
+        save_grades(
+            self.store, [packed(made, basis, member.conditions, member.r_packages, member.confined, member.basis)]
+        )
         return self.automatic(key, counted, brief)
 
 

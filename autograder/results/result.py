@@ -8,9 +8,7 @@ from ..grading.grade import Grade
 from ..lms.lateness import Lateness
 from ..marking.records import Mark, Outcome, Scheme
 from ..submissions.people import Submission
-from .findings import SAME as SAME
 from .findings import Findings
-from .findings import Unexplained as Unexplained
 from .manual_marks.sheet_rows import ACCEPT
 
 
@@ -39,10 +37,6 @@ class Result:
     @property
     def student(self) -> str:
         return self.submission.student
-
-    @property
-    def unexplained(self) -> tuple[Unexplained, ...]:
-        return self.findings.unexplained
 
 
 def offers(grade: Grade, scheme: Scheme) -> tuple[Offer, ...]:

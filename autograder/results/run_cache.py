@@ -5,6 +5,7 @@ This is a cache. A run that cannot be read, such as another release's, is simply
 
 import os
 import sysconfig
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -24,9 +25,16 @@ def conditions_of(runner: Runner) -> str:
     return digest(repr([packages, runner.limits, runner.confinement]))[:32]
 
 
+def r_packages() -> str:
+    """A digest of those that are installed. It is asked for only where a submission is in R."""
+    from ..runtimes.r.installation import installed_packages
+
+    return digest(repr(sorted(installed_packages().items())))[:16]
+
+
 class RunCache:
-    def __init__(self, folder: Path, conditions: str) -> None:
-        self.folder, self.conditions = folder, conditions
+    def __init__(self, folder: Path, conditions: str, r_packages: Callable[[], str] = r_packages) -> None:
+        self.folder, self.conditions, self._r_packages = folder, conditions, r_packages
 
     def find(self, job: Job) -> Run | None:
         """Raises the `SubmissionError` that the run ended in, since finding that out again could take minutes."""
@@ -53,7 +61,8 @@ class RunCache:
 
     def _path(self, job: Job) -> Path:
         files = sorted((name, digest(content)) for name, content in job.files.items())
-        return self.folder / f"{digest(repr([self.conditions, replace(job, files={}), files]))[:32]}.run"
+        conditions = self.conditions + (self._r_packages() if job.runtime == "r" else "")
+        return self.folder / f"{digest(repr([conditions, replace(job, files={}), files]))[:32]}.run"
 
 
 _decode = msgspec.msgpack.Decoder(Run | str).decode

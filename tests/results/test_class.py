@@ -47,6 +47,16 @@ def test_a_late_file_is_added_and_the_settings_stay_until_they_are_unset(desk):
         desk.command(unset=["penalty"])
 
 
+def test_the_command_says_what_it_keeps_and_needs_no_bundle_for_a_late_file(desk):
+    desk.add(CANVAS, show_expected=True, cell_timeout=30.0)
+    late = write_files(desk.folder, {"four.ipynb": RIGHT}) / "four.ipynb"
+    said = autograder(
+        "grade", late, "--out", desk.out, "--remove", "one", "--days-late", "two=2", "--late-penalty", "5"
+    )
+    assert "Settings in force: --late-penalty 5 --show-expected" in said and "New in the class (1):\n  four" in said
+    assert column(Results(desk.out), "total") == {"four": "2", "three": "0", "two": "1.3"}
+
+
 def test_the_grader_gives_the_days_and_a_newer_attempt_needs_them_again(desk):
     late = {"two_LATE_2_12_hw.ipynb": RIGHT}
     assert desk.add(late, late_penalty=100 / 14)["two"]["status"].startswith("review: Canvas calls it late")
