@@ -5,7 +5,9 @@ import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from ..errors import AssignmentError
 
@@ -20,6 +22,8 @@ HUGE = 1e10
 """From here on a number stands for infinity, as one below an answer's floor stands for zero."""
 EPSILON = 2.2e-16
 LOOSEST = 2e-3
+MAX_DRIFT = 0.05
+"""If rounded inputs move a result by more than this share, the values on the way could be anything."""
 ILL_CONDITIONED = 1e11
 COPYING = [("summary", 0), *(("digits", n) for n in (3, 4, 5)), *(("decimals", n) for n in (1, 2, 3, 4, 6))]
 
@@ -122,6 +126,12 @@ def worst(matches: Iterable[Match]) -> Match:
         if (found := min(found, match)) is Match.NONE:
             break
     return found
+
+
+def closest_on_the_way(value: Any, truth: Any, copied: Any) -> Any:
+    """Of the numbers from the truth to what rounded inputs give, the closest to the value. Arrays work too."""
+    start = np.where(np.abs(copied - truth) <= MAX_DRIFT * np.abs(truth), truth, copied)
+    return np.clip(value, np.minimum(start, copied), np.maximum(start, copied))
 
 
 def majority(right: Collection[bool]) -> float:

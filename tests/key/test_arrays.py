@@ -157,7 +157,7 @@ def test_one_slip_in_a_calculation_by_hand_is_charged_once(arrays, cars, habit, 
 def test_a_wrong_option_costs_its_share_and_gets_its_own_hint(arrays):
     found = mark(arrays, true=["a", "b"])["true"]
     assert (found.points, found.mistake) == (pytest.approx(1), "luck")
-    assert found.message == "`true` has 1 wrong option and lacks 1 right option (83% of the points).\nNot luck."
+    assert found.message == "`true` has 1 wrong option and lacks 1 right option (costs 83% of the points).\nNot luck."
     assert [mark(arrays, true=ticked)["true"].points for ticked in ("abcde", [], "a")] == [0, 0, 3]
 
 

@@ -177,7 +177,10 @@ def test_a_figure_that_falls_short_is_told_how(plots, name, code, points, words)
 
 def test_labels_are_a_fifth_of_the_points(plots):
     found = mark(plots, fit_plot=drawn(SCATTER + LINE + SEGMENTS + "ax.set_xlabel('x')", labels=False))["fit_plot"]
-    assert (found.points, found.message) == (pytest.approx(2.4), "`fit_plot` lacks an axis label (20% of the points).")
+    assert (found.points, found.message) == (
+        pytest.approx(2.4),
+        "`fit_plot` lacks an axis label (costs 20% of the points).",
+    )
     assert mark(plots, histogram=drawn("ax.hist(d.y); ax.set_xlabel('y')", labels=False))["histogram"].points == 1
 
 

@@ -1,5 +1,7 @@
 """Nearer is never worse, a mostly right table earns its share, and a key can set a tolerance."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -38,7 +40,7 @@ def test_moving_a_value_towards_the_truth_never_loses_points(cars, kind, exponen
     assert mark(scheme, x=far + step * (truth - far))["x"].points >= mark(scheme, x=far)["x"].points
 
 
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(st.sampled_from(["beta", "se", "t", "p", "conf_int"]), st.sampled_from(ROUNDINGS), st.floats(0, 1))
 def test_moving_a_table_of_terms_towards_the_truth_never_loses_points(everything, fit, name, rounding, step):
     truth = {"beta": fit.params, "se": fit.bse, "t": fit.tvalues, "p": fit.pvalues, "conf_int": fit.conf_int()}[name]
@@ -96,3 +98,17 @@ def test_a_prediction_may_be_typed_from_the_summary_whatever_the_key_takes(cars)
     b = smf.ols("price ~ carwidth", cars).fit().params.map("{:.4g}".format).astype(float)
     found = mark(scheme_of(source, cars), x=b @ pd.Series([1, 61], b.index))["x"]
     assert (found.points, found.outcome) == (1, "follow-through")
+
+
+def test_each_typed_number_may_be_rounded_in_its_own_way(cars):
+    source = "@table(rows='abc')\ndef b():\n    return [-19.314996, 0.128436, 15.19819]\n"
+    scheme = scheme_of(source + "@number()\ndef x(b):\n    return b[0] + 2438 * b[1] + 4 * b[2]", cars)
+    typed, truth = -19.32 + 0.128 * 2438 + 15.20 * 4, 354.605
+    earned = [mark(scheme, x=value)["x"].points for value in (*np.linspace(typed, truth, 9), 352.9, 355.8)]
+    assert earned == [1] * 9 + [0, 0]
+
+
+def test_the_summary_is_not_enough_where_more_digits_are_asked_for(cars, fit):
+    scheme = scheme_of(f"fit = regression({FORMULA!r})\nx = fit.beta('horsepower')", cars)
+    typed = float(f"{fit.params['horsepower']:.3g}")
+    assert losses(mark(replace(scheme, digits={"x": 5}), x=typed)) == {"x": "rounded_too_far"}

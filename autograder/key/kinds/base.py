@@ -93,6 +93,10 @@ class Kind:
     def compare(self, value: Any, expected: Any, precision: Precision) -> Match:
         raise NotImplementedError
 
+    def near_copy(self, value: Any, expected: Any, copied: Any, precision: Precision) -> bool:
+        """True if the value is near what rounded inputs give, `copied`, or lies between that and the truth."""
+        return self.compare(value, copied, precision) >= Match.NEAR
+
     def faults(self, value: Any, expected: Any, precision: Precision) -> int:
         """Of several right values, feedback speaks of the one from which the student's differs least."""
         return 0

@@ -125,7 +125,7 @@ class Choices(_Options):
         extra, absent = len(value - self.options(expected)), len(self.options(expected) - value)
         faults = [f"has {extra} wrong option{'s' * (extra != 1)}"] * bool(extra)
         faults += [f"lacks {absent} right option{'s' * (absent != 1)}"] * bool(absent)
-        return f"{' and '.join(faults)} ({1 - self.share(value, expected, precision):.0%} of the points)."
+        return f"{' and '.join(faults)} (costs {1 - self.share(value, expected, precision):.0%} of the points)."
 
     def as_answer(self, expected: Any, precision: Precision | None) -> Any:
         return sorted(self.options(expected))

@@ -9,7 +9,7 @@ from ...answers.capture import capture
 from ...answers.forms import Form, NumberForm
 from ...answers.scalars import numbers_in, unwrap
 from ..graph import Evaluator, Node, Scenario
-from ..precision import P_SLACK, UNDERFLOW, ZERO, Match, Precision
+from ..precision import P_SLACK, UNDERFLOW, ZERO, Match, Precision, closest_on_the_way
 from .base import Decorator, Kind, answer, right_values
 
 
@@ -63,6 +63,12 @@ class Number(Kind):
         return precision.compare(
             value, expected, 0 if precision.diagnosing else self.slack, probability=bool(self.slack)
         )
+
+    def near_copy(self, value: float, expected: Any, copied: Any, precision: Precision) -> bool:
+        truth, copied = (self.as_answer(number, None) for number in (expected, copied))
+        if isinstance(truth, float):  # a count has nothing on the way
+            copied = float(closest_on_the_way(value, truth, copied))
+        return super().near_copy(value, expected, copied, precision)
 
     def degenerate(self, value: float) -> bool:
         return value in (0, 1) or not math.isfinite(value)

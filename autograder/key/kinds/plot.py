@@ -62,11 +62,10 @@ class Plot(Kind):
         found = _find(value, expected)
         shown, faults = found.shown / len(_layers(expected)), []
         if found.lacking:
-            faults.append(
-                f"does not show {' or '.join(layer.about for layer in found.lacking)} ({1 - shown:.0%} of the points)"
-            )
+            lacking = " or ".join(layer.about for layer in found.lacking)
+            faults.append(f"does not show {lacking} (costs {1 - shown:.0%} of the points)")
         if shown and not found.labelled:
-            faults.append(f"lacks an axis label ({shown * LABELS:.0%} of the points)")
+            faults.append(f"lacks an axis label (costs {shown * LABELS:.0%} of the points)")
         return " and ".join(faults) + "."
 
     def unclear(self, value: list[Panel], expected: Any, share: float) -> bool:

@@ -16,7 +16,7 @@ from ...answers.tables import LabelledNumbers
 from ...answers.values import Value
 from ...models.formulas.rank import Floats
 from ..graph import Evaluator, Node, Scenario
-from ..precision import ZERO, Match, Precision, last_place, worst
+from ..precision import ZERO, Match, Precision, closest_on_the_way, last_place, worst
 from .base import Decorator, Interpretation, Kind, answer, right_values, simplest_model
 
 
@@ -66,6 +66,12 @@ class Array(Kind):
 
     def compare(self, value: Floats, expected: Any, precision: Precision) -> Match:
         return worst(match for _, match in self.matches(value, expected, precision))
+
+    def near_copy(self, value: Floats, expected: Any, copied: Any, precision: Precision) -> bool:
+        truth, copied = self.numbers(expected), self.numbers(copied)
+        if value.shape == truth.shape == copied.shape:
+            copied = closest_on_the_way(value, truth, copied)
+        return super().near_copy(value, expected, copied, precision)
 
     def degenerate(self, value: Floats) -> bool:
         return bool(np.isin(value, (0, 1)).all() or not np.isfinite(value).all())
