@@ -3,189 +3,74 @@
 import numpy as np
 import pandas as pd
 
-from autograder import (
-    AnyOf,
-    Boxes,
-    Histogram,
-    Line,
-    Points,
-    choice,
-    choices,
-    comparison,
-    correlation_matrix,
-    number,
-    ols,
-    plot,
-    regression,
-    table,
-    written,
-)
+from autograder import AnyOf, Histogram, Line, Points, best_of, box_plot, choice, choices, comparison
+from autograder import correlation_matrix, histogram, plot, regression, table, written
 
 # Look first
 
-
-@plot(points=1)
-def charges_histogram(data):
-    return Histogram(data.charges)
+charges_histogram = histogram("charges", points=1)
 
 
 @plot(points=1)
 def log_histogram(data):
-    return AnyOf(*(Histogram(log(data.charges)) for log in (np.log, np.log10, np.log2, np.log1p)))
+    logged = [Histogram(log(data.charges)) for log in (np.log, np.log10, np.log2, np.log1p)]
+    return AnyOf(*logged, Histogram(data.charges, logarithmic=True))
 
 
-@log_histogram.also
-def on_a_logarithmic_axis(data):
-    return Histogram(data.charges, logarithmic=True)
-
-
-@log_histogram.mistake
-def not_logged(data):
-    """These bins are of the charges themselves. `log=True` only rescales the counts: draw `np.log` of the column."""
-    return Histogram(data.charges)
-
-
-@choices(points=2, options="abcd")
-def why_log():
-    """A logarithm turns ratios into differences. Compare the tails of your two histograms."""
-    return "ac"
-
-
-@why_log.mistake
-def response_must_be_normal(why_log):
-    """Least squares assumes nothing about the response's own distribution. Exact tests assume normal errors."""
-    return {*why_log, "b"}
-
-
-@why_log.mistake
-def log_raises_r_squared(why_log):
-    """R² can go either way, and the two cannot even be compared, as they are shares of different totals."""
-    return {*why_log, "d"}
-
+log_histogram.wrong("not_logged", lambda data: Histogram(data.charges),
+    """These bins are of the charges themselves. {python: `log=True` only rescales the counts: draw `np.log` | r: Draw
+    `log`} of the column.""")
+why_log = choices("ac", options="abcd", points=2,
+    advice="A logarithm turns ratios into differences. Compare the tails of your two histograms.",
+    response_must_be_normal="""b: Least squares assumes nothing about the response's own distribution. Exact tests
+        assume normal errors.""",
+    log_raises_r_squared="""d: R² can go either way, and the two cannot even be compared, as they are shares of
+        different totals.""")
 
 # One feature at a time
 
-
-@regression
-def on_bmi(data):
-    return ols("charges ~ bmi", data)
-
-
-@regression
-def on_age(data):
-    return ols("charges ~ age", data)
-
-
-@regression
-def on_bodyfat(data):
-    return ols("charges ~ bodyfat", data)
-
-
+on_bmi, on_age, on_bodyfat = (regression(f"charges ~ {feature}") for feature in ("bmi", "age", "bodyfat"))
 bmi_slope = on_bmi.beta("bmi", points=1).advise("Fit `charges ~ bmi` to all rows, and take the coefficient of `bmi`.")
-bmi_p_value = on_bmi.p("bmi", points=1).advise("Take the entry for `bmi` from the fit's `pvalues`.")
-
-
-@number(points=1)
-def bmi_gap(bmi_slope):
-    """The two customers are 10 units of BMI apart, and the slope is the difference for one unit."""
-    return 10 * bmi_slope
-
-
-@bmi_gap.mistake
-def intercept_added(bmi_gap, on_bmi):
-    """Both predictions hold the intercept, so it cancels in their difference."""
-    return bmi_gap + on_bmi.coef["(Intercept)"]
-
-
+bmi_p_value = on_bmi.p("bmi", points=1).advise("Take `bmi`'s entry in the fit's {python: `pvalues` | r: `Pr(>|t|)`}.")
+bmi_gap = on_bmi.effect("10 * bmi", points=1).wrong("intercept_added",
+    lambda bmi_gap, on_bmi: bmi_gap + on_bmi.coef["(Intercept)"],
+    "Both predictions hold the intercept, so it cancels in their difference.")
+bmi_gap.advise("The two customers are 10 units of BMI apart, and the slope is the difference for one unit.")
 single_models = comparison({"bmi": on_bmi, "age": on_age, "bodyfat": on_bodyfat}, ["rse", "r_squared"], points=3)
-
-
-@choice(points=1, options=["bmi", "age", "bodyfat"])
-def best_single(single_models):
-    """The best model has the smallest RSE and the largest R²."""
-    return single_models.rse.idxmin()
-
-
-@choices(points=2, options="abcd")
-def size_and_significance():
-    """A p-value is about evidence, which grows with the sample. Slopes, RSE and R² are about size, which does not."""
-    return "bc"
-
-
-@size_and_significance.mistake
-def significant_means_large(size_and_significance):
-    """The p-value only says that the slope is not 0. R² says how much BMI explains: look at yours."""
-    return {*size_and_significance, "a"}
-
-
-@size_and_significance.mistake
-def slopes_across_units(size_and_significance):
-    """A slope has units. Measure age in decades, and its slope is ten times as large with nothing else changed."""
-    return {*size_and_significance, "d"}
-
+best_single = best_of(single_models, "rse", points=1).advise("The best model has the smallest RSE and the largest R².")
+size_and_significance = choices("bc", options="abcd", points=2,
+    advice="""A p-value is about evidence, which grows with the sample. Slopes, RSE and R² are about size, which does
+        not.""",
+    significant_means_large="""a: The p-value only says that the slope is not 0. R² says how much BMI explains: look at
+        yours.""",
+    slopes_across_units="""d: A slope has units. Measure age in decades, and its slope is ten times as large with
+        nothing else changed.""")
 
 # Two features
 
-
-@regression
-def two(data):
-    return ols("charges ~ bmi + age", data)
-
-
+two = regression("charges ~ bmi + age")
 beta_two = two.beta(points=2)
 rse_two = two.rse(points=1)
 r_squared_two = two.r_squared(points=1)
-
-
-@number(points=1)
-def prediction(beta_two):
-    """Multiply each coefficient by the customer's value, and add these to the intercept."""
-    return beta_two["(Intercept)"] + 30 * beta_two["bmi"] + 40 * beta_two["age"]
-
-
-@prediction.mistake
-def without_intercept(prediction, beta_two):
-    """You left out the intercept. It is part of every prediction."""
-    return prediction - beta_two["(Intercept)"]
-
-
-@prediction.mistake
-def values_swapped(beta_two):
-    """That is a 30-year-old with a BMI of 40. Check the order of the coefficients."""
-    return beta_two["(Intercept)"] + 40 * beta_two["bmi"] + 30 * beta_two["age"]
-
-
-@choice(points=1, options="abcd")
-def bmi_reading():
-    """The coefficient is in dollars for one unit of BMI. Which customers does it compare?"""
-    return "b"
-
-
-@bmi_reading.mistake
-def nothing_held_constant():
-    """That is the slope of question 2. With age in the model, BMI's coefficient holds age constant."""
-    return "a"
-
-
-@bmi_reading.mistake
-def read_as_a_cause():
-    """The model compares different people, who may differ in much besides age. It does not show what a change does."""
-    return "c"
-
+prediction = two.predict({"bmi": 30, "age": 40}, points=1).wrong("values_swapped",
+    lambda beta_two: beta_two["(Intercept)"] + 40 * beta_two["bmi"] + 30 * beta_two["age"],
+    "That is a 30-year-old with a BMI of 40. Check the order of the coefficients.")
+prediction.advise("Multiply each coefficient by the customer's value, and add these to the intercept.")
+bmi_reading = choice("b", options="abcd",
+    advice="The coefficient is in dollars for one unit of BMI. Which customers does it compare?",
+    nothing_held_constant="""a: That is the slope of question 2. With age in the model, BMI's coefficient holds age
+        constant.""",
+    read_as_a_cause="""c: The model compares different people, who may differ in much besides age. It does not show what
+        a change does.""")
 
 # Features that overlap
 
 correlations = correlation_matrix(["bmi", "age", "bodyfat"], points=1)
-
-
-@regression
-def three(data):
-    return ols("charges ~ bmi + age + bodyfat", data)
-
-
+three = regression("charges ~ bmi + age + bodyfat")
 beta_three = three.beta(points=1)
-bmi_se_two = two.se("bmi", points=1).advise("Take the entry for `bmi` from the `bse` of `charges ~ bmi + age`.")
-bmi_se_three = three.se("bmi", points=1).advise("Take the entry for `bmi` from the `bse` of the model with all three.")
+SE = "Take the entry for `bmi` from the {python: `bse` | r: `Std. Error`} of "
+bmi_se_two = two.se("bmi", points=1).advise(SE + "`charges ~ bmi + age`.")
+bmi_se_three = three.se("bmi", points=1).advise(SE + "the model with all three.")
 
 
 @choice(points=1, options=["up", "down"])
@@ -194,60 +79,19 @@ def rse_moved(two, three):
     return "up" if three.rse > two.rse else "down"
 
 
-@regression
-def bmi_from_the_others(data):
-    return ols("bmi ~ age + bodyfat", data)
-
-
-@number(points=2, above=1)
-def bmi_vif(bmi_from_the_others):
-    r"""Fit `bmi ~ age + bodyfat`, and use that model's R². $$\text{VIF} = 1 / (1 - R^2)$$"""
-    return 1 / (1 - bmi_from_the_others.r_squared)
-
-
-@bmi_vif.mistake
-def r_squared_of_charges(three):
-    """You used the R² of the model for `charges`. A VIF is about the features alone: `bmi` is the response."""
-    return 1 / (1 - three.r_squared)
-
-
-@bmi_vif.mistake
-def root_of_vif(bmi_vif):
-    """That is the root of the VIF, the factor for the standard error. The VIF is the factor for the variance."""
-    return bmi_vif**0.5
-
-
-@choices(points=2, options="abcd")
-def collinearity_facts():
-    """Features that overlap can matter together while none is needed given the rest. And RSE divides by n − k."""
-    return "bd"
-
-
-@collinearity_facts.mistake
-def collinearity_biases(collinearity_facts):
-    """Collinearity leaves the coefficients right on average. It makes them vary more from sample to sample."""
-    return {*collinearity_facts, "a"}
-
-
-@collinearity_facts.mistake
-def pairs_suffice(collinearity_facts):
-    """A total is perfectly collinear with its ten parts, and only weakly correlated with each. A VIF sees that."""
-    return {*collinearity_facts, "c"}
-
+bmi_vif = three.vif("bmi", points=2)
+bmi_vif.advise(r"Fit `bmi ~ age + bodyfat`, and use that model's R². $$\text{VIF} = 1 / (1 - R^2)$$")
+collinearity_facts = choices("bd", options="abcd", points=2,
+    advice="Features that overlap can matter together while none is needed given the rest. And RSE divides by n − k.",
+    collinearity_biases="""a: Collinearity leaves the coefficients right on average. It makes them vary more from sample
+        to sample.""",
+    pairs_suffice="""c: A total is perfectly collinear with its ten parts, and only weakly correlated with each. A VIF
+        sees that.""")
 
 # A dummy
 
-
-@plot(points=2)
-def smoker_boxes(data):
-    return Boxes(group.charges for _, group in data.groupby("smoker"))
-
-
-@regression
-def on_smoker(data):
-    return ols("charges ~ smoker", data)
-
-
+smoker_boxes = box_plot("charges", by="smoker", points=2)
+on_smoker = regression("charges ~ smoker")
 beta_smoker = on_smoker.beta(points=1)
 
 
@@ -264,20 +108,12 @@ def difference_for_level(group_charges):
     return AnyOf([no, yes - no], [no - yes, yes])
 
 
-@choices(points=2, options="abcd")
-def baseline_changes():
-    """The baseline is only the group that we measure from. Both codings describe the same two predictions."""
-    return "ab"
-
+baseline_changes = choices("ab", options="abcd", points=2).advise(
+    "The baseline is only the group that we measure from. Both codings describe the same two predictions.")
 
 # An interaction
 
-
-@regression
-def interaction(data):
-    return ols("charges ~ bmi * smoker", data)
-
-
+interaction = regression("charges ~ bmi * smoker")
 beta_interaction = interaction.beta(points=2)
 r_squared_interaction = interaction.r_squared(points=1)
 
@@ -286,28 +122,19 @@ r_squared_interaction = interaction.r_squared(points=1)
 def group_lines(data, interaction, beta_interaction):
     """With the dummy at 0, the line is β₀ + β₁ bmi. With it at 1, the line is (β₀ + β₂) + (β₁ + β₃) bmi."""
     groups = data.assign(fitted=interaction.fitted_with(beta_interaction)).groupby("smoker")
-    lines = {name: np.polyfit(group.bmi, group.fitted, 1) for name, group in groups}
-    return pd.DataFrame(lines, ["slope", "intercept"]).T[["intercept", "slope"]]
+    return pd.DataFrame({name: np.polyfit(g.bmi, g.fitted, 1)[::-1] for name, g in groups}, ["intercept", "slope"]).T
 
 
 def as_differences(lines, columns):
     """With the baseline's share of these columns left out of the other group's line, for either baseline."""
-    for baseline, other in (("no", "yes"), ("yes", "no")):
-        wrong = lines.copy()
-        wrong.loc[other, columns] -= lines.loc[baseline, columns]
-        yield wrong
+    return [lines - np.outer(lines.index != base, line * line.index.isin(columns)) for base, line in lines.iterrows()]
 
 
-@group_lines.mistake
-def intercept_left_out(group_lines):
-    """Both lines include the intercept β₀. The dummy's coefficient is only how far the second line starts from it."""
-    return AnyOf(*as_differences(group_lines, ["intercept"]))
-
-
-@group_lines.mistake
-def interaction_for_slope(group_lines):
-    """The dummy's and the interaction's coefficients are differences from the baseline's line. Add them to it."""
-    return AnyOf(*as_differences(group_lines, ["slope"]), *as_differences(group_lines, ["intercept", "slope"]))
+group_lines.wrong("intercept_left_out", lambda group_lines: AnyOf(*as_differences(group_lines, ["intercept"])),
+    "Both lines include the intercept β₀. The dummy's coefficient is only how far the second line starts from it.")
+group_lines.wrong("interaction_for_slope",
+    lambda group_lines: AnyOf(*as_differences(group_lines, ["slope"]), *as_differences(group_lines, [*group_lines])),
+    "The dummy's and the interaction's coefficients are differences from the baseline's line. Add them to it.")
 
 
 @plot(points=3)

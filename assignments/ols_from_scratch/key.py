@@ -1,30 +1,15 @@
 """Least squares from scratch: the student's functions are called on hidden cases."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 from scipy import special
 
-from autograder import (
-    LIBRARY_FITS,
-    Case,
-    cases,
-    choice,
-    choices,
-    function,
-    given,
-    mean_of,
-    names,
-    ols,
-    regression,
-    share_of,
-    simulated,
-    written,
-)
+from autograder import LIBRARY_FITS, Case, cases, choice, choices, function, given, mean_of, names, ols, regression
+from autograder import share_of, simulated, written
 
-
-def by_hand(*parameters):
-    return function(*parameters, forbid=LIBRARY_FITS)
-
+by_hand = partial(function, forbid=LIBRARY_FITS)
 
 # A line
 
@@ -46,20 +31,13 @@ def line(pairs):
 
 
 slope = by_hand("x", "y")(line.beta("x", points=2)).advise(
-    r"""Divide the covariance of x and y by the variance of x. `np.cov` returns a matrix, with the covariance off its
-    diagonal. $$\hat\beta_1 = \frac{\sum_i (x_i - \bar x)(y_i - \bar y)}{\sum_i (x_i - \bar x)^2}$$"""
-)
+    r"""Divide the covariance of x and y by the variance of x. {python: `np.cov` returns a matrix, with the covariance
+    off its diagonal. | r: } $$\hat\beta_1 = \frac{\sum_i (x_i - \bar x)(y_i - \bar y)}{\sum_i (x_i - \bar x)^2}$$""")
 intercept = by_hand("x", "y")(line.beta("(Intercept)", points=2)).advise(
-    r"""The line passes through the two means. $$\hat\beta_0 = \bar y - \hat\beta_1 \bar x$$"""
-)
-
-
-@choice(points=1, options="abcd")
-def residual_check():
+    r"""The line passes through the two means. $$\hat\beta_0 = \bar y - \hat\beta_1 \bar x$$""")
+residual_check = choice("c", options="abcd").advise(
     """Look at how the estimates were chosen: that the residuals are uncorrelated with x was one of the two equations.
-    It holds in every sample, whatever the errors do."""
-    return "c"
-
+    It holds in every sample, whatever the errors do.""")
 
 # Any number of regressors
 
@@ -71,13 +49,11 @@ def sample(rng):
         beta = rng.uniform(1, 3, X.shape[1]) / np.r_[0.2, regressors.std(axis=0)]
         return Case(about, X=X, y=X @ beta + rng.normal(0, 2, len(X)), level=level)
 
-    yield case("with two regressors at 95%", rng.normal(2, 1, (30, 2)), 0.95)
-    yield case("with one regressor at 90%", rng.uniform(0, 10, (12, 1)), 0.90)
-    yield case("with six regressors at 99%", rng.normal(size=(150, 6)), 0.99)
-    yield case("with five rows and three columns at 80%", rng.normal(size=(5, 2)), 0.80)
-    yield case(
-        "with a dummy and a regressor in thousands at 95%", np.c_[np.arange(40) % 2, rng.gamma(4, 900, 40)], 0.95
-    )
+    yield case("with two regressors", rng.normal(2, 1, (30, 2)), 0.95)
+    yield case("with one regressor", rng.uniform(0, 10, (12, 1)), 0.90)
+    yield case("with six regressors", rng.normal(size=(150, 6)), 0.99)
+    yield case("with five rows and three columns", rng.normal(size=(5, 2)), 0.80)
+    yield case("with a dummy and a regressor in thousands", np.c_[np.arange(40) % 2, rng.gamma(4, 900, 40)], 0.95)
 
 
 @regression
@@ -91,8 +67,7 @@ def level(sample):
 
 
 coefficients = by_hand("X", "y")(fit.beta(points=3)).advise(
-    r"""Solve the normal equations. X has its column of ones already. $$X^\top X \hat\beta = X^\top y$$"""
-)
+    r"""Solve the normal equations. X has its column of ones already. $$X^\top X \hat\beta = X^\top y$$""")
 rse = by_hand("X", "y")(fit.rse(points=2))
 r_squared = by_hand("X", "y")(fit.r_squared(points=2))
 standard_errors = by_hand("X", "y")(fit.se(points=3))
@@ -117,15 +92,14 @@ def design(rng):
 @by_hand("X")
 @names(points=3)
 def redundant_columns(design):
-    """Column j is redundant if `X[:, :j + 1]` has the same rank as `X[:, :j]`."""
+    """Column j is redundant if {python: `X[:, :j + 1]` has the same rank as `X[:, :j]` | r: the first j + 1 columns of
+    X have the same rank as the first j}."""
     frame = pd.DataFrame(design.X).add_prefix("x").assign(y=1)
     return [int(name[1:]) for name in ols("y ~ 0 + .", frame).aliased]
 
 
-@redundant_columns.mistake
-def counted_from_one(redundant_columns):
-    """Your positions are one too high. Count from 0, as Python does."""
-    return [position + 1 for position in redundant_columns]
+redundant_columns.wrong("counted_from_one", lambda redundant_columns: [j + 1 for j in redundant_columns],
+    "Your positions are one too high. Count from 0, as the coefficients do.")
 
 
 @redundant_columns.mistake
@@ -141,11 +115,7 @@ def redundant_name(data):
     return ols("score ~ .", data).aliased[0]
 
 
-@regression
-def exam(data):
-    return ols("score ~ reading_hours + exercise_hours + sleep", data)
-
-
+exam = regression("score ~ reading_hours + exercise_hours + sleep")
 exam_beta = exam.beta(points=1)
 
 # The trial. Given x, the omitted z is rho * x plus noise, so the fit is a sound one of y = 1 + (2 + rho) x + error,
@@ -166,11 +136,9 @@ def average_slope(studies):
     return mean_of(2 + studies.rho, np.sqrt((2 - studies.rho**2) / (studies.n - 3)), studies.runs)
 
 
-@average_slope.mistake
-def slope_without_bias(studies):
-    """Your slopes average 2, as if nothing were omitted. Check that z is part of y, that it is built from x, and
-    that it stays out of the regression."""
-    return mean_of(2, np.sqrt(2 / (studies.n - 3)), studies.runs)
+CHECK_Z = "Check that z is part of y, that it is built from x, and that it stays out of the regression."
+average_slope.wrong("slope_without_bias", lambda studies: mean_of(2, np.sqrt(2 / (studies.n - 3)), studies.runs),
+    f"Your slopes average 2, as if nothing were omitted. {CHECK_Z}")
 
 
 @cases
@@ -199,41 +167,18 @@ def coverage(trials, chance):
     return share_of(chance, trials.runs)
 
 
-@coverage.mistake
-def coverage_without_bias(trials):
-    """Your intervals cover as if nothing were omitted. Check that z is part of y, that it is built from x, and that
-    it stays out of the regression."""
-    return share_of(trials.level, trials.runs)
-
-
-@coverage.mistake
-def misses_counted(trials, chance):
-    """That is the share of intervals that miss the true slope."""
-    return share_of(1 - chance, trials.runs)
-
-
-@coverage.mistake
-def covers_the_estimate(trials):
-    """Every interval holds its own estimate. Ask whether it holds the true slope, 2."""
-    return share_of(1, trials.runs)
-
-
-@choices(points=2, options="abcd")
-def trial_facts():
-    """An omitted variable does harm only through its correlation with x, which then gets the credit for it."""
-    return "ab"
-
-
-@trial_facts.mistake
-def more_data_cures_bias(trial_facts):
-    """A larger sample narrows the interval around the biased value, so it holds the truth less often."""
-    return {*trial_facts, "c"}
-
-
-@trial_facts.mistake
-def residuals_reveal_it(trial_facts):
-    """The residuals are uncorrelated with x by construction. The slope has absorbed the correlation."""
-    return {*trial_facts, "d"}
+coverage.wrong("coverage_without_bias", lambda trials: share_of(trials.level, trials.runs),
+    f"Your intervals cover as if nothing were omitted. {CHECK_Z}")
+coverage.wrong("misses_counted", lambda trials, chance: share_of(1 - chance, trials.runs),
+    "That is the share of intervals that miss the true slope.")
+coverage.wrong("covers_the_estimate", lambda trials: share_of(1, trials.runs),
+    "Every interval holds its own estimate. Ask whether it holds the true slope, 2.")
+trial_facts = choices("ab", options="abcd", points=2,
+    advice="An omitted variable does harm only through its correlation with x, which then gets the credit for it.",
+    more_data_cures_bias="""c: A larger sample narrows the interval around the biased value, so it holds the truth less
+        often.""",
+    residuals_reveal_it="""d: The residuals are uncorrelated with x by construction. The slope has absorbed the
+        correlation.""")
 
 
 @written(points=3)

@@ -2,43 +2,16 @@
 
 import pandas as pd
 
-from autograder import (
-    Curve,
-    Line,
-    Points,
-    Segments,
-    choice,
-    choices,
-    given,
-    interval,
-    ols,
-    plot,
-    regression,
-    table,
-    written,
-)
+from autograder import AnyOf, Curve, Line, Points, Segments, choice, choices, given, interval, plot, regression, table
+from autograder import written
 
 # The population and the sample
 
-
-@choices(points=2, options="abcde")
-def computable():
-    """Whatever wears a hat, or is computed from something that does, comes from the sample."""
-    return "bd"
-
-
-@computable.mistake
-def parameter_for_estimate(computable):
-    """β₁ describes the whole population. The sample only gives an estimate of it."""
-    return {*computable, "a"}
-
-
-@computable.mistake
-def error_for_residual(computable):
-    """An error is the distance from the population's line, which nobody knows. A residual is the distance from
-    yours."""
-    return {*computable, "c"}
-
+computable = choices("bd", options="abcde", points=2,
+    advice="Whatever wears a hat, or is computed from something that does, comes from the sample.",
+    parameter_for_estimate="a: β₁ describes the whole population. The sample only gives an estimate of it.",
+    error_for_residual="""c: An error is the distance from the population's line, which nobody knows. A residual is the
+        distance from yours.""")
 
 # Candidate lines
 
@@ -56,16 +29,10 @@ def candidate_rss(misses):
     return (misses**2).sum()
 
 
-@candidate_rss.mistake
-def squared_after_summing(misses):
-    """You added up the residuals and then squared, so misses above and below the line cancelled. Square first."""
-    return misses.sum() ** 2
-
-
-@candidate_rss.mistake
-def averaged(misses):
-    """That is the mean of the squared residuals. RSS is their sum."""
-    return (misses**2).mean()
+candidate_rss.wrong("squared_after_summing", lambda misses: misses.sum() ** 2,
+    "You added up the residuals and then squared, so misses above and below the line cancelled. Square first.")
+candidate_rss.wrong("averaged", lambda misses: (misses**2).mean(),
+    "That is the mean of the squared residuals. RSS is their sum.")
 
 
 @choice(points=1, options=list(CANDIDATES))
@@ -76,72 +43,49 @@ def best_candidate(candidate_rss):
 
 # The least-squares line
 
-
-@regression
-def fit(data):
-    return ols("weight ~ height", data)
-
-
+fit = regression("weight ~ height")
 slope = fit.beta("height", points=2).advise(
     r"""Take each height's and each weight's distance from its mean. Sum their products, and divide by the sum of the
     squared distances in height.
-    $$\hat\beta_1 = \frac{\sum_i (x_i - \bar x)(y_i - \bar y)}{\sum_i (x_i - \bar x)^2}$$"""
-)
+    $$\hat\beta_1 = \frac{\sum_i (x_i - \bar x)(y_i - \bar y)}{\sum_i (x_i - \bar x)^2}$$""")
 intercept = fit.beta("(Intercept)", points=1).advise(
-    r"""The line passes through the mean height and the mean weight. $$\hat\beta_0 = \bar y - \hat\beta_1 \bar x$$"""
-)
-fitted = fit.fitted(points=1).advise(
-    r"""Put each person's height into your line. $$\hat y_i = \hat\beta_0 + \hat\beta_1 x_i$$"""
-)
+    r"The line passes through the mean height and the mean weight. $$\hat\beta_0 = \bar y - \hat\beta_1 \bar x$$")
+fitted = fit.fitted().advise(r"Put each person's height into your line. $$\hat y_i = \hat\beta_0 + \hat\beta_1 x_i$$")
 residuals = fit.residuals(points=1)
 
 
 @plot(points=3)
 def fit_plot(data, intercept, slope, fitted):
-    """Use `scatter` for the people, `plot` for the line, and `vlines` from each weight to its fitted value."""
+    """Use {python: `scatter` | r: `plot`} for the people, {python: `plot` | r: `abline`} for the line, and
+    {python: `vlines` | r: `segments`} from each weight to its fitted value."""
     x, y = data.height, data.weight
-    return [Points(x, y, "the people"), Line(intercept, slope, x), Segments(x, y, fitted)]
-
-
-@fit_plot.also
-def through_the_fitted_values(data, fitted):
-    x, y = data.height, data.weight  # the same figure, unless a slip has parted the fitted values from the line
-    return [Points(x, y, "the people"), Curve(x, fitted, "the fitted line"), Segments(x, y, fitted)]
+    lines = Line(intercept, slope, x), Curve(x, fitted, "the fitted line")  # they differ only after a slip
+    return AnyOf(*([Points(x, y, "the people"), line, Segments(x, y, fitted)] for line in lines))
 
 
 rss = fit.rss(points=1)
-rse = fit.rse(points=2).advise(r"""Divide RSS by n − 2, and take the root. $$\sqrt{\text{RSS} / (n - 2)}$$""")
+rse = fit.rse(points=2).advise(r"Divide RSS by n − 2, and take the root. $$\sqrt{\text{RSS} / (n - 2)}$$")
 tss = fit.tss(points=1)
 r_squared = fit.r_squared(points=2)
 
 
 @plot(points=2)
-def residual_plot(data, residuals):
-    return Points(data.height, residuals, "the residuals against height")
+def residual_plot(data, fitted, residuals):  # with one regressor, the fitted values give the same picture
+    return AnyOf(Points(data.height, residuals, "the residuals against height"), Points(fitted, residuals))
 
 
-@residual_plot.also
-def against_fitted(fitted, residuals):
-    return Points(fitted, residuals)  # with one regressor it is the same picture
-
-
-@residual_plot.mistake
-def against_weight(data, residuals):
+residual_plot.wrong("against_weight", lambda data, residuals: Points(data.weight, residuals),
     """You drew the residuals against weight. Weight contains the residual, so that plot slopes upwards even for a
-    perfect model. Use height."""
-    return Points(data.weight, residuals)
-
+    perfect model. Use height.""")
 
 # Precision
 
 se_slope = fit.se("height", points=2).advise(
     r"""Divide RSE by the root of the sum of the heights' squared distances from their mean.
-    $$\text{SE}(\hat\beta_1) = \text{RSE} / \sqrt{S_{xx}}$$"""
-)
+    $$\text{SE}(\hat\beta_1) = \text{RSE} / \sqrt{S_{xx}}$$""")
 se_intercept = fit.se("(Intercept)", points=1).advise(
     r"""Check the brackets: the root covers both terms, and it is the mean height that is squared.
-    $$\text{SE}(\hat\beta_0) = \text{RSE} \sqrt{1 / n + \bar x^2 / S_{xx}}$$"""
-)
+    $$\text{SE}(\hat\beta_0) = \text{RSE} \sqrt{1 / n + \bar x^2 / S_{xx}}$$""")
 
 
 @interval(points=1)
@@ -150,93 +94,42 @@ def rough_interval(slope, se_slope):
     return slope - 2 * se_slope, slope + 2 * se_slope
 
 
-@rough_interval.mistake
-def one_standard_error(slope, se_slope):
-    """That is one standard error each way, which covers the truth only about two times in three."""
-    return slope - se_slope, slope + se_slope
-
-
+rough_interval.wrong("one_standard_error", lambda slope, se_slope: (slope - se_slope, slope + se_slope),
+    "That is one standard error each way, which covers the truth only about two times in three.")
 exact_interval = fit.conf_int("height", points=2).advise(
-    r"""Multiply the slope's standard error by `stats.t.ppf(0.975, n - 2)`, and go that far down and up from the slope.
-    $$\hat\beta_1 \pm t_{0.975,\, n-2} \, \text{SE}(\hat\beta_1)$$"""
-)
-
-
-@choice(points=1, options="abcd")
-def interval_meaning():
-    return "c"
-
-
-@interval_meaning.mistake
-def about_people():
-    """The interval is about one number, the population's slope. It says nothing about how people differ."""
-    return "a"
-
-
-@interval_meaning.mistake
-def about_other_estimates():
-    """Other samples' slopes scatter around the population's slope, not around yours. If yours is unlucky, most of
-    them miss your interval."""
-    return "b"
-
-
-@interval_meaning.mistake
-def about_the_estimate():
-    """The estimate is the interval's centre, so it is always inside. What is uncertain is whether β₁ is."""
-    return "d"
-
+    r"""Multiply the slope's standard error by {python: `stats.t.ppf(0.975, n - 2)` | r: `qt(0.975, n - 2)`}, and go
+    that far down and up from the slope. $$\hat\beta_1 \pm t_{0.975,\, n-2} \, \text{SE}(\hat\beta_1)$$""")
+interval_meaning = choice("c", options="abcd",
+    about_people="""a: The interval is about one number, the population's slope. It says nothing about how people
+        differ.""",
+    about_other_estimates="""b: Other samples' slopes scatter around the population's slope, not around yours. If yours
+        is unlucky, most of them miss your interval.""",
+    about_the_estimate="""d: The estimate is the interval's centre, so it is always inside. What is uncertain is whether
+        β₁ is.""")
 
 # Tests
 
-
-@choice(points=1, options="abcd")
-def hypotheses():
-    return "b"
-
-
-@hypotheses.mistake
-def tests_the_estimate():
-    """You know your estimate, so there is nothing to test about it. Hypotheses are about the population."""
-    return "a"
-
-
-@hypotheses.mistake
-def reversed_roles():
-    """The null hypothesis is the one that we compute probabilities under, so it names one value: no relation."""
-    return "c"
-
-
-@hypotheses.mistake
-def tests_the_intercept():
-    """β₀ is the line's height at x = 0. Whether weight changes with height is a question about the slope."""
-    return "d"
-
-
+hypotheses = choice("b", options="abcd",
+    tests_the_estimate="""a: You know your estimate, so there is nothing to test about it. Hypotheses are about the
+        population.""",
+    reversed_roles="""c: The null hypothesis is the one that we compute probabilities under, so it names one value: no
+        relation.""",
+    tests_the_intercept="""d: β₀ is the line's height at x = 0. Whether weight changes with height is a question about
+        the slope.""")
 t_statistic = fit.t("height", points=1).advise("Divide the slope by its standard error.")
-t_p_value = fit.p("height", points=2).advise("Take `stats.t.sf(abs(t), n - 2)`, which is one tail, and double it.")
+t_p_value = fit.p("height", points=2).advise(
+    "Take {python: `stats.t.sf(abs(t), n - 2)` | r: `pt(-abs(t), n - 2)`}, which is one tail, and double it.")
 f_statistic = fit.f_statistic(points=1).advise(
-    r"""Check the brackets. Your F should equal t². $$F = \frac{\text{TSS} - \text{RSS}}{\text{RSS} / (n - 2)}$$"""
-)
-f_p_value = fit.f_p_value(points=1).advise("Take `stats.f.sf(F, 1, n - 2)`. It has one tail, so do not double it.")
-
-
-@choices(points=2, options="abcd")
-def test_facts():
-    """A p-value is computed as if the null hypothesis held. In F, see where RSS stands: it is there twice."""
-    return "bc"
-
-
-@test_facts.mistake
-def chance_of_luck(test_facts):
-    """A p-value assumes that only luck is at work, and asks how often that gives such data. So it cannot be the
-    probability that only luck is at work."""
-    return {*test_facts, "a"}
-
-
-@test_facts.mistake
-def significant_means_precise(test_facts):
-    """The p-value is evidence that there is a slope. How closely the line predicts a person is what RSE tells you."""
-    return {*test_facts, "d"}
+    r"Check the brackets. Your F should equal t². $$F = \frac{\text{TSS} - \text{RSS}}{\text{RSS} / (n - 2)}$$")
+f_p_value = fit.f_p_value(points=1).advise(
+    """Take {python: `stats.f.sf(F, 1, n - 2)` | r: `pf(F, 1, n - 2, lower.tail = FALSE)`}. It has one tail, so do not
+    double it.""")
+test_facts = choices("bc", options="abcd", points=2,
+    advice="A p-value is computed as if the null hypothesis held. In F, see where RSS stands: it is there twice.",
+    chance_of_luck="""a: A p-value assumes that only luck is at work, and asks how often that gives such data. So it
+        cannot be the probability that only luck is at work.""",
+    significant_means_precise="""d: The p-value is evidence that there is a slope. How closely the line predicts a
+        person is what RSE tells you.""")
 
 
 @choice(points=1, options=["yes", "no"])
@@ -247,13 +140,9 @@ def rejects_six(exact_interval):
 
 # The library
 
-
-@regression
-def library_fit(data):
-    return ols("weight ~ height", data)
-
-
-library_beta = library_fit.beta(points=1).advise("Fit `weight ~ height` to `people`, and assign the fit's `params`.")
+library_fit = regression("weight ~ height")
+library_beta = library_fit.beta(points=1)
+library_beta.advise("Fit `weight ~ height` to `people`, and assign the fit's {python: `params` | r: `coef()`}.")
 
 
 @written(points=4)
@@ -267,34 +156,13 @@ def conclusion(slope, exact_interval, rse, r_squared):
 # The simulator
 
 SHOWN = ["rse", "r_squared", "width", "p_value"]
-
-
-@choices(points=2, options=SHOWN)
-def falls_with_n():
-    """More people pin the line down. They do not lie any closer to it."""
-    return ["width", "p_value"]
-
-
-@falls_with_n.mistake
-def rse_shrinks(falls_with_n):
-    """RSE estimates σ, which is the same however many people you measure. It is the standard errors that shrink."""
-    return [*falls_with_n, "rse"]
-
-
-@choices(points=2, options=SHOWN)
-def rises_with_noise():
-    """Noise is σ, which RSE estimates, and every standard error is a multiple of RSE."""
-    return ["rse", "width", "p_value"]
-
-
-@choices(points=2, options=SHOWN)
-def rises_with_spread():
-    """People lie as far from the line as before, but their weights differ more, so TSS grows and RSS does not."""
-    return ["r_squared"]
-
-
-@rises_with_spread.mistake
-def spread_widens(rises_with_spread):
-    """The spread of the heights stands below the line in the slope's standard error: a longer lever holds the line
-    more firmly."""
-    return [*rises_with_spread, "width"]
+falls_with_n = choices(["width", "p_value"], options=SHOWN, points=2,
+    advice="More people pin the line down. They do not lie any closer to it.",
+    rse_shrinks="""rse: RSE estimates σ, which is the same however many people you measure. It is the standard errors
+        that shrink.""")
+rises_with_noise = choices(["rse", "width", "p_value"], options=SHOWN, points=2)
+rises_with_noise.advise("Noise is σ, which RSE estimates, and every standard error is a multiple of RSE.")
+rises_with_spread = choices(["r_squared"], options=SHOWN, points=2,
+    advice="People lie as far from the line as before, but their weights differ more, so TSS grows and RSS does not.",
+    spread_widens="""width: The spread of the heights stands below the line in the slope's standard error: a longer
+        lever holds the line more firmly.""")

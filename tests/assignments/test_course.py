@@ -1,6 +1,7 @@
 """The four assignments beside `car_prices`, from build to grades. Each slip is one edit of the worked solution."""
 
 import json
+from dataclasses import replace
 
 import pandas as pd
 import pytest
@@ -31,7 +32,7 @@ SLIPS = {  # the solution's code, what replaces it, the answers that pay, and pa
         "f_df": ("(rss / (n - 2))\nf_p", "(rss / (n - 1))\nf_p", "f_statistic", "degrees of freedom in your F"),
         "rounded": ("= 1 - rss / tss", "= round(1 - rss / tss, 1)", "r_squared", "rounded too far"),
         "fitted_through_zero": ("intercept + slope * x\n", "slope * x\n", "fitted", "leave out the intercept"),
-        "typed_in": ("= slope / se_slope", "= round(slope, 2) / round(se_slope, 3)", "", "Round last"),
+        "typed_in": ("= slope / se_slope", "= round(slope, 2) / round(se_slope, 3)", "", ""),
         "against_y": ("scatter(x, residuals)", "scatter(y, residuals)", "residual_plot", "residuals against weight"),
         "luck": ('test_facts = ["b", "c"]', 'test_facts = ["a", "b", "c"]', "test_facts", "only luck is at work"),
         "rse_shrinks": ('n = ["width"', 'n = ["rse", "width"', "falls_with_n", "RSE estimates σ"),
@@ -63,7 +64,7 @@ SLIPS = {  # the solution's code, what replaces it, the answers that pay, and pa
             'two.predict({"bmi": 30, "age": 40}).iloc[0]',
             'two.params.map("{:.1f}".format).astype(float) @ [1, 30, 40]',
             "",
-            "given your beta_two rounded",
+            "",
         ),
         "covariances": (".corr()", ".cov()", "correlations", "Those are covariances"),
     },
@@ -77,8 +78,8 @@ SLIPS = {  # the solution's code, what replaces it, the answers that pay, and pa
             "a factor coded 1, 2, 3",
         ),
         "plain_r_squared": ("fit.rsquared_adj", "fit.rsquared", "models", "That is plain R²"),
-        "likelihood": ("fit.aic", "fit.llf", "models", "is not right for aic."),
-        "typed_from_the_summary": ('* beta["age"] + beta', '* round(beta["age"], 2) + beta.round(2)', "", "Round last"),
+        "likelihood": ("fit.aic", "fit.llf", "models", "is not right for aic (3 of its 9 numbers)"),
+        "typed_from_the_summary": ('* beta["age"] + beta', '* round(beta["age"], 2) + beta.round(2)', "", ""),
         "q_is_1": ("full.ssr) / 3)", "full.ssr) / 1)", "region_f", "Your q is off."),
         "bias_sign": (
             'beta_curved["age"] - beta_final["age"]',
@@ -101,6 +102,7 @@ SLIPS = {  # the solution's code, what replaces it, the answers that pay, and pa
             "calls numpy.polyfit",
         ),
         "ones_not_counted": ("rss(X, y) / (n - k))", "rss(X, y) / (n - k + 1))", "rse", "intercept is an estimated"),
+        "n_minus_2": ("rss(X, y) / (n - k))", "rss(X, y) / (n - 2))", "rse", "n − 2"),
         "f_df": ("explained / (k - 1)", "explained / k", "f_statistic", "degrees of freedom in your F"),
         "from_one": (
             "return [j for",
@@ -151,7 +153,8 @@ def on_the_course_file(name, file, shared, out):
 
 
 def assert_the_key_gives(scheme, **figures):
-    """R's figures are correct, and the same a hundred-thousandth away are not."""
+    """R's figures are correct, and the same a hundred-thousandth away are not, when seven digits are asked for."""
+    scheme = replace(scheme, digits=dict.fromkeys(figures, 7))
     for scale, correct in ((1, set(figures)), (1.00001, set())):
         for name, value in figures.items():
             value = pd.Series(value) if isinstance(value, dict) else value
