@@ -113,14 +113,14 @@ def main(folder: Path, count: int = CLASS) -> None:
 def picture(folder: Path) -> None:
     write_class(folder, 60)
     with screen(folder / "results") as page:
-        press(page, "1")
+        press(page, "m", *"Marker 1", "Enter", "1")
         for comment in ("Say that the other regressors are held constant.", "A p-value is not the chance of luck.") * 4:
             press(page, "1", "c")
             page.keyboard.type(comment)
             press(page, "Enter")
         while page.locator(".like label").count() < 3 or "held constant" not in page.inner_text("#answer"):
             press(page, "a", "Enter")
-        press(page, "1", "2")
+        press(page, "1", "2", "w")
         page.screenshot(path=ROOT / "docs/images/marking.png")
 
 

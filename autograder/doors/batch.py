@@ -76,10 +76,10 @@ def grade_class(request: Request, out: Path, runner: Runner, progress_bar: Progr
         before = store.get("attempts", list[StoredAttempt], [])
         sources = [*store.get("sources", list[list[str]], []), [str(path.resolve()) for path in request.submissions]]
         named = store_attempts(found, store, len(sources) - 1)
-        log = Log(store)
-        attempts, days, old_rows = _without_removed(
-            request, store, log, bundle, settings, merged(before, named, sources)
-        )
+        attempts, log = merged(before, named, sources), Log(store)
+        if settings.gradebook and settings.gradebook.content != (kept.gradebook and kept.gradebook.content):
+            attempts = [structs.replace(attempt, in_gradebook=True) for attempt in attempts]
+        attempts, days, old_rows = _without_removed(request, store, log, bundle, settings, attempts)
         course = course_of(store, log, bundle, settings, attempts, days)
         if course.book:  # next week's export will have our own grades in it
             settings = structs.replace(settings, column=course.book.title(course.book.column))

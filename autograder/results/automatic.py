@@ -7,6 +7,7 @@ key, which is Python.
 import pickle
 from collections.abc import Iterable
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
@@ -52,7 +53,11 @@ class Packed(NamedTuple):
 @cache
 def release() -> str:
     """A digest of the code that marks and renders."""
-    files = (path for path in sorted(PACKAGE.glob("*/**/*")) if path.suffix in (".py", ".R", ".html", ".css"))
+    files = (
+        path
+        for path in sorted(PACKAGE.glob("*/**/*"), key=Path.as_posix)
+        if path.suffix in (".py", ".R", ".html", ".css")
+    )
     apart = {PACKAGE / name for name in ("web", "cli", "authoring", "shipped")}
     return digest(b"".join(path.read_bytes() for path in files if apart.isdisjoint(path.parents)).replace(b"\r", b""))[
         :16

@@ -145,7 +145,8 @@ def course_of(
     book, roster = (kept and parse_sheet(kept.name, kept.content) for kept in (settings.gradebook, settings.roster))
     gradebook = gradebook_of(book, settings.column, [bundle.name, bundle.title]) if book else None
     policy = replace(read_policy(settings.due, settings.late_penalty), days_late=days)
-    return assemble(submissions, gradebook, roster or None, policy)
+    newer = {index for index, attempt in enumerate(attempts) if not attempt.in_gradebook}
+    return assemble(submissions, gradebook, roster or None, policy, newer_than_book=newer)
 
 
 def stored_bundle(store: Store, files: Mapping[str, str]) -> Bundle:

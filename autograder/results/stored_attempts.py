@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from ..errors import SubmissionError
 from ..files import digest
@@ -34,6 +34,8 @@ class StoredAttempt(Struct, frozen=True, omit_defaults=True):
     """Why its files could not be listed."""
     command: int = 0
     """Which command last found it, as an index into the class's sources."""
+    in_gradebook: bool = False
+    """True once a gradebook has been given with it or after it, so that the times in it can be this attempt's."""
 
     @property
     def work(self) -> str:
@@ -94,5 +96,5 @@ def merged(
         identity, successor = (attempt.hand_in, attempt.work), newest.get(attempt.hand_in)
         if successor and successor.work != attempt.work and same_place[successor.command]:
             attempts.pop(identity, None)
-        attempts[identity] = attempt
+        attempts[identity] = structs.replace(attempts.get(identity, attempt), command=attempt.command)
     return list(attempts.values())

@@ -27,6 +27,7 @@ from .likeness import Piece, copied, differences, pieces
 views = Blueprint("answers", __name__)
 
 LIKE_ROWS, COPY_CANDIDATES, REUSED_COMMENTS = 6, 5, 30
+COMMENT_KEYS = "qwert"
 BUSY_SECONDS = 120
 """For so long, an answer that one marker has open is passed over for the others."""
 
@@ -87,7 +88,8 @@ def show(answer: str, id_: str) -> bytes | Response:
         text=pieces(text, set().union(*(shared for _, shared in copies))),
         copies=[other for keys, _ in copies for other in keys],
         like=list(islice(_like_rows(answer, key, text), LIKE_ROWS)),
-        comments=[text for text, _ in Counter(board().comments[answer].values()).most_common(REUSED_COMMENTS)],
+        comments=board().usual_comments(answer, len(COMMENT_KEYS), REUSED_COMMENTS),
+        comment_keys=COMMENT_KEYS,
         position=board().likeness(answer).position[key] + 1,
     )
 

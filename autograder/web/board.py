@@ -1,6 +1,6 @@
 """The class as the screen shows it: every grade in brief, kept up with the store one change at a time."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
 
 from ..answers.as_text import shown
@@ -32,6 +32,7 @@ class Board:
         """For each answer, the submissions in which a person marks it, with its text."""
         self.unmarked: dict[str, set[str]] = defaultdict(set)
         self.comments: dict[str, dict[str, str]] = defaultdict(dict)
+        self._first_used: dict[str, int] = {}
         self.under_review: set[str] = set()
         self.final: set[str] = set()
         self._likeness: dict[str, Likeness] = {}
@@ -81,6 +82,7 @@ class Board:
             self.comments[answer].pop(key, None)
             if answer in grade.comments:
                 self.comments[answer][key] = grade.comments[answer]
+                self._first_used.setdefault(grade.comments[answer], len(self._first_used))
         _set(self.under_review, key, bool(grade.open_reasons))
         _set(self.final, key, grade.final)
 
@@ -93,6 +95,11 @@ class Board:
         if answer not in self._likeness:
             self._likeness[answer] = Likeness(self.by_person[answer])
         return self._likeness[answer]
+
+    def usual_comments(self, answer: str, on_keys: int, most: int) -> list[str]:
+        """The commonest first. Those on keys stay in the order of their first use, so that fingers can learn them."""
+        texts = [text for text, _ in Counter(self.comments[answer].values()).most_common(most)]
+        return sorted(texts[:on_keys], key=self._first_used.__getitem__) + texts[on_keys:]
 
     def marks(self, key: str) -> dict[str, Mark]:
         return {mark.name: mark for mark in self.grades[key].marks}

@@ -65,6 +65,20 @@ def test_the_grader_gives_the_days_and_a_newer_attempt_needs_them_again(desk):
     assert desk.add({"two_LATE_2_15_hw.ipynb": READING})["two"]["status"].startswith("review: Canvas calls it late")
 
 
+def test_a_moodle_resubmission_is_held_until_a_worksheet_has_its_time(desk):
+    name, heading = (
+        "S One_1_assignsubmission_file/hw.ipynb",
+        "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission)",
+    )
+    on_time, late = (
+        f'{heading}\nParticipant 1,S One,Submitted for grading{note},,7,"{day} May 2025, 9:00 AM"\n'
+        for day, note in ((17, ""), (19, " - 9 hours late"))
+    )
+    assert desk.add({name: WRONG}, gradebook=on_time, due="2025-05-18", late_penalty=100 / 7)["S One"]["status"] == "ok"
+    assert desk.add({name: RIGHT})["S One"]["status"].startswith("review")
+    assert [desk.command(gradebook=late)["S One"][name] for name in ("total", "status")] == ["1", "ok"]
+
+
 def test_accepting_a_review_does_not_accept_a_doubt_that_arises_later(desk):
     desk.add({"two_LATE_2_12_hw.pdf": "%PDF"})
     desk.save("marks.xlsx", [row | {"mark": 5} for row in desk.rows()])
