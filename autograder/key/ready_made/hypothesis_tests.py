@@ -170,10 +170,11 @@ def chi_squared(statistic: float, reference: Statistic) -> float | None:
 
 
 @statistic.mistake
-def wrong_number_of_restrictions(statistic: float, reference: Statistic) -> AnyOf:
+def wrong_number_of_restrictions(statistic: float, reference: Statistic, errors: Model) -> AnyOf:
     """Your q is off. It is the number of coefficients that were dropped: for a factor, one fewer than its levels."""
     q = reference.df
-    return AnyOf(*(statistic * q / wrong for wrong in sorted({1, q + 1} - {q})))
+    counts = [1, q + 1] if is_exact(errors) else [q + 1]  # otherwise q times F is the χ² that counts too
+    return AnyOf(*(statistic * q / wrong for wrong in counts if wrong != q))
 
 
 @statistic.mistake
