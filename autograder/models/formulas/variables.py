@@ -31,7 +31,7 @@ class Variable:
     """Of a `poly(...)`, whose columns are orthogonal polynomials in `tree` or, if it is `raw`, its powers."""
     raw: bool = field(default=False, compare=False)
 
-    @property
+    @cached_property
     def source(self) -> str:
         """The name without any `C(...)`, `factor(...)` or `poly(...)` around it."""
         return spell(self.tree)
