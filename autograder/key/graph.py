@@ -19,7 +19,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from ..errors import AssignmentError
+from ..errors import AssignmentError, AutograderError
 from ..models.model import Model
 from .precision import Precision, read_tolerance
 from .ready_made.stock_mistakes import STOCK_MISTAKES
@@ -53,6 +53,12 @@ class KeyFault(AssignmentError):
     """A function of the key failed."""
 
 
+def _line_being_run() -> int | None:
+    """The line of the key that is running now, if one is."""
+    frames = traceback.walk_stack(inspect.currentframe())
+    return next((line for frame, line in frames if frame.f_code.co_filename == KEY_FILE), None)
+
+
 @dataclass(frozen=True, eq=False)
 class Rule:
     """A function and its inputs: a list of nodes, or a namespace in which its parameters name them."""
@@ -63,6 +69,7 @@ class Rule:
     """In place of the function's docstring."""
     label: str = ""
     """In place of the function's name, for a rule that the key declares in one line."""
+    line: int | None = field(default_factory=_line_being_run)
 
     @classmethod
     def of(cls, function: Callable[..., Any]) -> "Rule":
@@ -88,9 +95,10 @@ class Rule:
 
     @property
     def place(self) -> str:
-        """Where the key defines it. A ready-made rule has no line there."""
+        """Where the key defines it or, if it is ready-made, asks for it."""
         code = getattr(inspect.unwrap(self.function), "__code__", None)
-        return f"{KEY_FILE}, line {code.co_firstlineno}" if code and code.co_filename == KEY_FILE else KEY_FILE
+        line = code.co_firstlineno if code and code.co_filename == KEY_FILE else self.line
+        return f"{KEY_FILE}, line {line}" if line else KEY_FILE
 
     @cached_property
     def inputs(self) -> tuple["Node", ...]:
@@ -287,7 +295,10 @@ def _call(rule: Rule, arguments: tuple[Any, ...]) -> Any:
         with np.errstate(all="ignore"):
             return rule.function(*arguments)
     except Exception as error:
-        raise KeyFault(f"{locate(error)}: `{rule.name}` raised {type(error).__name__}: {error}") from error
+        if rule.ready_made and isinstance(error, AutograderError):  # the rule's name would mean nothing to the author
+            raise KeyFault(f"{rule.place}: {error}") from error
+        place = rule.place if locate(error) == KEY_FILE else locate(error)
+        raise KeyFault(f"{place}: `{rule.name}` raised {type(error).__name__}: {error}") from error
 
 
 def _copied(value: Any) -> Any:

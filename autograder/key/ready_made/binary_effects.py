@@ -73,6 +73,18 @@ def _in_several_terms(fit: Model, names: list[str]) -> bool | None:
 
 
 @BINARY_EFFECTS.add
+def at(asked_at: str) -> str:
+    return asked_at
+
+
+@at.mistake
+def other_average(at: str) -> str:
+    """There are two summaries, and this is the other one. The average marginal effect is the mean of every row's
+    effect. The effect at the mean is that of one row with average regressors."""
+    return "mean" if at == "average" else "average"
+
+
+@BINARY_EFFECTS.add
 def marginal_effect(fit: BinaryModel, coef: pd.Series, names: list[str], at: str) -> pd.Series:
     """The slope of the probability differs from row to row. The average marginal effect is the mean of those slopes,
     and the effect at the mean is the slope at the average row. In a logit, a row's slope is p(1 − p) times the
@@ -94,15 +106,6 @@ def other_terms_held_fixed(fit: BinaryModel, coef: pd.Series, names: list[str], 
     if not _in_several_terms(fit, names):
         return None
     return AnyOf(*(_by_column(fit, coef, names, at, dummies) for dummies in (False, True)))
-
-
-@marginal_effect.mistake
-def other_average(fit: BinaryModel, coef: pd.Series, names: list[str], at: str) -> AnyOf:
-    """There are two summaries, and this is the other one. The average marginal effect is the mean of every row's
-    effect. The effect at the mean is that of one row with average regressors."""
-    other = "mean" if at == "average" else "average"
-    plain = _in_several_terms(fit, names) is False
-    return AnyOf(_effects(fit, coef, names, other), *([_by_column(fit, coef, names, other, False)] if plain else []))
 
 
 @marginal_effect.mistake

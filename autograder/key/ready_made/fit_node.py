@@ -30,7 +30,7 @@ class FitNode(Node):
                 raise TypeError(f"it should return `ols(formula, data)`, not a {type(fit).__name__}")
             for attribute, answer in self._needs.items():
                 if not hasattr(type(fit), attribute):
-                    raise TypeError(f"the key asks for its `{answer}`, which a fit by `{fit.family}` does not have")
+                    raise AssignmentError(f"The key asks for `{answer}`, which a fit by `{fit.family}` does not have.")
             return fit
 
         super().__init__(rule.name, Rule(checked, rule.scope))
@@ -62,7 +62,7 @@ class FitNode(Node):
 
     def _ask(self, name: str, kind: Kind, points: float, needs: str = "") -> Node:
         if name in self._tables:
-            raise AssignmentError(f"The key asks twice for the {name} of `{self.name}`.")
+            raise AssignmentError(f"The key asks twice for the {name} of one fit.")
         return ask(self._advised(self._requiring(needs or name, name)[name]), kind, points)
 
     def _part(self, table: Node, term: str, kind: Kind, points: float) -> Node:
@@ -95,7 +95,12 @@ def selected(data: Node, rows: str | Node | None, **values: Any) -> Node:
         return rows or data
 
     def selected_rows(data: pd.DataFrame, *found: Any) -> pd.DataFrame:
-        return data.query(rows, local_dict=dict(zip(values, found, strict=True)))
+        try:
+            return data.query(rows, local_dict=dict(zip(values, found, strict=True)))
+        except (NameError, SyntaxError, ValueError, TypeError, KeyError) as error:
+            raise AssignmentError(
+                f"`{rows}` is no condition on the data's columns, such as `year == 1990 and age > 30`: {error}"
+            ) from error
 
     return Node("rows", Rule(selected_rows, [data, *(constant(name, value) for name, value in values.items())]))
 
@@ -104,6 +109,8 @@ def from_formula(formula: str | Node, model: Callable[..., Model], data: Node, o
     """An option may be a given too, such as weights that are computed from another fit."""
 
     def regression(formula: str, data: pd.DataFrame, *values: Any) -> Model:
+        if not len(data):
+            raise AssignmentError("No row meets the condition in `rows`.")
         return model(formula, data, **dict(zip(options, values, strict=True)))
 
     given = [constant(name, value) for name, value in options.items()]

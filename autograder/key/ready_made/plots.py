@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
+from ...errors import FormulaError
 from ...models.fit import Fit
 from ...models.formulas.rank import Floats
 from ...models.model import Model, column_names
@@ -28,8 +29,11 @@ def _studentized(fit: Model) -> list[pd.Series]:
 @PLOTS.add
 def fit_plot(fit: Model, coef: pd.Series, against: str, across: pd.Series, fitted: pd.Series) -> AnyOf:
     """Draw a point for each row, and then the fitted values as a line from left to right."""
+    used = {name for variable in fit.design.values for name in variable.columns}
+    if len(used) > 1:
+        raise FormulaError(f"The fit is no line in `{against}`, since it depends on {', '.join(sorted(used))}.")
     curves = [Curve(across, fitted, "the fitted line")]
-    if [against] == list(dict.fromkeys(name for variable in fit.design.values for name in variable.columns)):
+    if used == {against}:
         grid = np.linspace(across.min(), across.max(), 200)  # it bends between the data too
         heights = fit.mean(fit.design.matrix_at(pd.DataFrame({against: grid})) @ fit.in_order(coef))
         curves.append(Curve(grid, heights, "the fitted line"))

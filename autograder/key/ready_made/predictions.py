@@ -290,9 +290,11 @@ def other_measure(misses: Floats, measure: str) -> AnyOf:
 
 
 @PREDICTION_ERRORS.add
-def accuracy(misses: Floats) -> AnyOf:
+def accuracy(fit: Model, misses: Floats) -> AnyOf:
     """Predict 1 where the fitted probability is at least 0.5, and 0 elsewhere. Give the share of rows in which that is
     what happened."""
+    if not np.isin(fit.design.response, (0, 1)).all():
+        raise FormulaError("`accuracy` needs a response that is 0 or 1.")
     right = float(np.mean(np.abs(misses) < 0.5))
     return AnyOf(right, 100 * right)
 

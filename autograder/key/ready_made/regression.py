@@ -1,5 +1,6 @@
 """A fit that comes with the standard regression answers, so that a key asks for each in one line."""
 
+import inspect
 from collections.abc import Callable
 from typing import Any, Literal
 
@@ -58,14 +59,20 @@ def regression(
     if not callable(model) or not isinstance(source, str | Node) or not isinstance(data, Node):
         raise AssignmentError('Write `regression("y ~ x")`, with `model=logit` or `data=a_given` if you need them.')
     settings = {name: value for name, value in settings.items() if value is not None}
+    if unknown := settings.keys() - inspect.signature(model).parameters.keys():
+        raise AssignmentError(f"A regression by `{model.__name__}` has no option `{min(unknown)}`.")
     fit = Regression(from_formula(source, model, selected(data, rows), settings), data)
     if rows:
         fit.mistakes.append(Change(fit, Rule(all_rows, [fit, data])))
+    fit.has_all_rows = not rows
     return fit
 
 
 class Regression(FitNode):
     """Its methods declare answers, apart from `robust`, `rival` and those that return a `Test`."""
+
+    has_all_rows = False
+    """True if it is known to be fitted to all rows of its data, so that none of them is held out."""
 
     def __init__(self, rule: Rule, data: Node = DATA, parent: "Regression | None" = None) -> None:
         super().__init__(rule, data, parent)
@@ -116,7 +123,7 @@ class Regression(FitNode):
 
     def marginal_effect(self, *terms: str, at: Literal["average", "mean"] = "average", points: float = 1) -> Node:
         one_of("at", at, "average", "mean")
-        nodes = BINARY_EFFECTS.make(self._requiring("marginal_effect"), names=list(terms), at=at)
+        nodes = BINARY_EFFECTS.make(self._requiring("marginal_effect"), names=list(terms), asked_at=at)
         return ask_each(nodes["marginal_effect"], terms, points)
 
     # The fit as a whole
@@ -308,6 +315,8 @@ class Regression(FitNode):
 
     def _judged(self, misses: str, rows: str | Node | None, measure: str = "mse") -> Nodes:
         one_of("measure", measure, *MEASURES)
+        if isinstance(rows, str) and self.has_all_rows:
+            raise AssignmentError(f'Those rows are in the fit. Hold them out: `regression(..., rows="not ({rows})")`.')
         nodes = PREDICTION_ERRORS.make(self._nodes, rows=selected(self._data, rows), measure=measure)
         nodes["misses"] = nodes[misses]
         return nodes
