@@ -241,6 +241,18 @@ def test_each_student_is_marked_on_the_data_that_their_notebook_used(out, tmp_pa
     assert Results(tmp_path / "results").rows == results.rows
 
 
+def test_full_marks_on_a_friends_data_stay_out_of_the_gradebook(out, tmp_path):
+    friend = number_of("s1", COUNT)
+    searched = next(text for n in range(500) if number_of(text := "s2" + "." * n + "x", COUNT) == friend)
+    ids = {"a_101_9001": "s1", "b_102_9002": searched, "c_103_9003": ""}
+    work = {f"class/{n}_hw.ipynb": notebook(id_cell(out, repr(own)), FILES["solution.py"]) for n, own in ids.items()}
+    write_files(tmp_path, work | {"book.csv": "Student,ID,SIS Login ID,HW (1)\nA,101,s1,\nB,102,s2,\nC,103,s3,\n"})
+    results = grade(out, tmp_path / "class", tmp_path / "results", "--gradebook", tmp_path / "book.csv")
+    assert {row["total"] for row in results.rows.values()} == {"6.5"}
+    assert "but the submitter's id is s2" in results["B"]["status"] and "no student_id" in results.feedback("C")
+    assert (tmp_path / "results/upload/book.csv").read_text().splitlines()[1:] == ["A,101,s1,6.5"]
+
+
 def test_the_other_doors_agree_and_gradescope_flags_a_borrowed_id(out, tmp_path):
     work = notebook(id_cell(out, "'S1'"), typed(out, "s1"), typed(out, "s2").partition("\n")[0])
 

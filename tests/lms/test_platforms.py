@@ -15,7 +15,7 @@ from autograder.errors import AutograderError
 from autograder.files import zip_bytes
 from autograder.lms.lateness import read_policy
 from autograder.lms.times import read_time
-from support.classes import ESSAY, ONE, TWO, Desk, as_csv, column, encoded, workbook
+from support.classes import ESSAY, ONE, TWO, WRITTEN, Desk, as_csv, column, encoded, workbook
 from support.helpers import Results, autograder, notebook, write_files
 
 
@@ -248,6 +248,26 @@ def test_a_roster_gives_a_group_its_members(desk, files, book):
     roster = "Student;Group\nGénéré Étudiant;Team A\n73;team a\n"
     assert len(desk.grade(files, gradebook=exported(book), roster=roster).rows) == 3
     assert desk.filled == filled(book, *LEFT_OUT["Canvas" if book == CANVAS[1] else "Blackboard"])
+
+
+def test_work_from_outside_moodle_gets_no_name_that_moodle_would_read_as_a_groups(desk):
+    book = "Identifier,Full name,Status,Group,Grade\nParticipant 1,Anna,-,Team A,\nParticipant 2,Ben,-,Team B,\n"
+    desk.grade({"Team B_1_assignsubmission_file/hw.ipynb": TWO}, gradebook=book)
+    desk.add({"Anna.ipynb": ONE, "Other.ipynb": ONE})
+    assert zipfile.ZipFile(desk.summary.packed).namelist() == ["Team B_1_assignsubmission_file/feedback.html"]
+    assert "attach by hand the feedback for Anna" in desk.summary.filled.notices[-1]
+
+
+def test_marks_and_a_roster_come_in_excels_own_encoding_and_beside_other_tabs(desk):
+    roster = "student;days late\nZoë;2\n".encode("cp1252")
+    desk.grade({"Zoë.ipynb": ESSAY, "b.ipynb": ESSAY}, roster=roster)
+    book = openpyxl.load_workbook(io.BytesIO(workbook([["student", "answer", "mark"], ["b", WRITTEN, 1]])))
+    book.create_sheet("Notes", 0).append(["Be generous"])
+    book.save(desk.out / "marks/tabs.xlsx")
+    (desk.out / "marks/mine.csv").write_text(f"student;answer;mark;comment\nZoë;{WRITTEN};2,5;Schön", "cp1252")
+    results = desk.command()
+    assert column(results, "total") == {"Zoë": "3.5", "b": "2"}
+    assert "Schön" in results.feedback("Zoë") and "2 days late" in results.feedback("Zoë")
 
 
 def test_nothing_unfinished_or_excused_reaches_the_gradebook(desk):
