@@ -35,9 +35,9 @@ def main(folder: Path) -> None:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": WIDTH, "height": 800})
         page.goto(min(sketched, key=lambda path: path.stat().st_size).as_uri())
-        save(page, "feedback.png", edges(page, "#rse")[0] - 6, edges(page, "#f_statistic")[1] + 6)
+        save(page, "feedback.png", 16, edges(page, "#conf_int")[1] + 4)
         page.goto((folder / "results/report.html").as_uri())
-        save(page, "report.png", 16, edges(page, "#mistakes tbody tr:nth-child(3)")[1])
+        save(page, "report.png", 16, edges(page, "#mistakes > .finding >> nth=2")[1])
 
 
 if __name__ == "__main__":

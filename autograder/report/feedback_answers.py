@@ -13,7 +13,7 @@ from ..sandbox.jobs import Accident
 from .feedback_options import chosen_options
 from .interval_sketch import Sketch, compared
 
-SHORT = 70
+SHORT = 110
 """The characters of a value that fits beside its name."""
 
 _FOR_A_PERSON = (Outcome.WRITTEN, Outcome.NEEDS_PERSON, Outcome.KEY_ERROR)
@@ -148,5 +148,5 @@ def _cause(answer: ShownAnswer, grade: Grade) -> str:
     if not answer.message:
         return "No answer."
     message = summary_of(answer.mark)
-    first = re.match(r"(?:`[^`]*`|[^\n]){30,}?[.?](?=\s|$)", message)
+    first = re.match(r"(?:`[^`\n]*`|[^`\n]){30,}?[.?](?=\s|$)", message)
     return first[0] if first else message.partition("\n")[0]

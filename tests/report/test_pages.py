@@ -156,6 +156,7 @@ def test_the_losses_on_top_add_up_and_a_crash_is_told_once(desk, page):
     assert ["−5", "An error in code cell 3 cost you 2 answers."] in cells(page, "#losses tr")
     assert text.count("NameError") == 1 and "This cost 5 points, in beta, r_squared." in text
     assert "Stopped by an error" in page.inner_text("#beta") and "not answered" not in text
+    assert "Heated seats have no effect" in page.inner_text(f"#{REASON}")
 
 
 def test_a_student_sees_the_rubric_items_that_they_earned_and_a_bonus(scheme, page):
