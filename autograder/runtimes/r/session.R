@@ -76,7 +76,7 @@ set_answer <- function(name, object, value = NULL) {
 interpret_result <- function(name, code, page_before) {
   result <- session$seen[[name]]
   called <- if (is.call(code)) code_text(code[[1]]) else ""
-  about_a_plot <- !length(result) || called == "barplot" || (is.list(result) && !is.data.frame(result))
+  about_a_plot <- !length(result) || grepl("[Pp]lot", called) || (is.list(result) && !is.data.frame(result))
   if (name %in% session$bulky && about_a_plot && !is_figure(result) && !identical(current_page(), page_before)) {
     session$drawing[[name]] <- list()
   } else if (is.null(result) && !is.null(code) && called != "base::get0") {
