@@ -20,7 +20,7 @@ from ..models.formulas.terms import term_name
 from ..models.formulas.variables import Variable
 from .as_text import listed
 from .tables import LabelledNumbers
-from .term_labels import MAX_MEANINGS, Labels
+from .term_labels import MAX_MEANINGS, labels_of
 
 MAX_BASELINES = 8
 """A factor with more levels is tried with its usual baselines only, unless the labels name the levels."""
@@ -61,7 +61,7 @@ def same_model(columns: Sequence[Column], design: Design) -> bool:
 def explain_mismatch(table: LabelledNumbers, design: Design) -> str:
     """Say why the table has no reading."""
     count, needed = len(table.values), len(design.columns)
-    labels = Labels(design)
+    labels = labels_of(design)
     meanings = {label: labels.meanings(label) for label in table.labels or ()}
     found = {column for options in meanings.values() for column in options}
     strangers = [label for label, options in meanings.items() if not options]
@@ -91,7 +91,7 @@ def explain_mismatch(table: LabelledNumbers, design: Design) -> str:
 
 
 def _candidates(table: LabelledNumbers, design: Design) -> Iterator[Reading]:
-    labels = Labels(design)
+    labels = labels_of(design)
     meanings = [labels.meanings(label) for label in table.labels or ()]
     own = [label for label, options in zip(table.labels or (), meanings, strict=True) if not options]
     positional = all(not options or options[0] == () for options in meanings)

@@ -47,7 +47,7 @@ def _level_spellings(level: str) -> list[str]:
 class Labels:
     def __init__(self, design: Design) -> None:
         self.design = design
-        self.exact = dict(zip(design.names, design.columns, strict=True))
+        self._meanings = {name: [column] for name, column in zip(design.names, design.columns, strict=True)}
         self.order = {variable: index for index, variable in enumerate(design.formula.variables)}
         self.aliases: list[dict[str, list[Part]]] = [defaultdict(list), defaultdict(list)]
         for variable, (_, levels) in design.values.items():
@@ -64,8 +64,11 @@ class Labels:
 
     def meanings(self, label: str) -> list[Column]:
         """The columns that the label could name, the likeliest first."""
-        if label in self.exact:
-            return [self.exact[label]]
+        if label not in self._meanings:
+            self._meanings[label] = self._read(label)
+        return self._meanings[label]
+
+    def _read(self, label: str) -> list[Column]:
         if len(label) > MAX_LABEL:
             return []
         whole = self._parts(label)
@@ -114,3 +117,7 @@ class Labels:
         level = next((level for level in levels if match["level"] in _level_spellings(level)), None)
         # Which level sum coding subtracts shows only in the whole table, so it is left open here.
         return [Part(variable, level, "" if match["coding"] == "S" else None)] if level is not None else []
+
+
+labels_of = lru_cache(32)(Labels)
+"""A wrong table is read again in every scenario, and most of them share their design."""

@@ -59,6 +59,12 @@ PREDICTION = pd.DataFrame({"fit": [2.5], "lwr": [1.5], "upr": [3.5]}, ["1"])
         ("names()", "[1, 9]", pd.DataFrame({"min(x)": [1], "max(x)": [9]}), pd.DataFrame({"1": [2], "9": [3]})),
         ("names()", "['a', 'b']", pd.DataFrame({"g": ["a", "b"], "n": [3, 4]}), pd.DataFrame({"g": ["a", "c"]})),
         (BIAS, "[1.5, 2.5]", {"bias": 2.5, "intercept": 1.5}, {"bias": 1.5, "intercept": 2.5}),
+        (
+            "table(rows=['aspiration', 'stroke'])",
+            "[1.5, 2.5]",
+            {"Intercept": 9, "stroke": 2.5, "aspiration[T.turbo]": 1.5},
+            {"Intercept": 9, "stroke": 2.5, "doornumber[T.two]": 1.5},
+        ),
         (BIAS, "[1.5, 2.5]", {"bias": 2.5, "const": 1.5}, {"bias": 1.5, "const": 2.5}),
         (
             CRITERIA,

@@ -82,6 +82,7 @@ def test_seat_heating_under_the_students_own_baseline(scheme, cars, baseline):
         sm.OLS(cars.price, sm.add_constant(heated)).fit().params["seat_heating"],
         sm.OLS(cars.price, sm.add_constant(heated, has_constant="add")).fit().params["seat_heating"],
         LinearRegression().fit(heated, cars.price).coef_[-1],
+        smf.ols("price ~ seat_heating", cars.assign(seat_heating=1)).fit().params["seat_heating"],
     ):
         assert (
             mark(scheme, formula=FORMULA, beta=beta, seat_heating_coef=value)["seat_heating_coef"].outcome == "correct"

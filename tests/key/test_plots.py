@@ -164,7 +164,7 @@ def test_any_style_earns_all_points(plots, name, code):
         ("lines", SCATTER + LINE, 1, "does not show the line of a or the line of b"),
         ("residual_plot", "ax.scatter(r, f)", 0, "wrong way round"),
         ("residual_plot", "ax.scatter(d.y, r)", 0, "against the observed values"),
-        ("residual_plot", "ax.scatter(f, d.y)", 0, "compares observed with fitted"),
+        ("residual_plot", "ax.scatter(f, d.y)", 0, "shows the observed values"),
         ("residual_plot", "ax.scatter(f, -r)", 0, "signs are reversed"),
         ("residual_plot", "", 0, "is an empty figure"),
         ("residual_plot", "ax.scatter(f, r); answer = plt.close()", 0, "`plt.show()` returns nothing"),
@@ -269,3 +269,12 @@ def test_figures_in_a_notebook_behave_as_in_jupyter_and_an_unclear_one_has_its_p
 
     write_files(tmp_path / "a", {"solution.py": start + draw.replace("d.y", "d.x")})
     assert "histogram (needs a person)" in autograder("build", tmp_path / "a", "--out", tmp_path / "b", ok=False)
+
+
+def test_a_box_may_end_at_rs_hinges(cars):
+    scheme = scheme_of("@plot()\ndef x():\n    return Boxes([[1, 2, 4, 8, 16, 32]])", cars)
+    for (low, high), points in (((2, 16), 1), ((2.5, 14), 1), ((2, 14), None)):  # R's `fivenum`, NumPy's, neither
+        axes = plt.subplots()[1]
+        axes.bxp([{"q1": low, "med": 6, "q3": high, "whislo": 1, "whishi": 32, "fliers": []}])
+        axes.set_ylabel("y")
+        assert mark(scheme, x=axes)["x"].points == points

@@ -5,7 +5,7 @@ from ...models.formulas.design import Design, build_design
 from ...models.formulas.terms import read_formula
 from ...models.formulas.variables import Variable
 from ..scalars import read_text
-from ..term_labels import Labels
+from ..term_labels import labels_of
 from ..values import Value
 from .base import Context, Form
 
@@ -58,7 +58,7 @@ class RegressorForm(Form):
         design = context.earlier.get(self.model)
         if design is None:
             raise Malformed(f"depends on `{self.model}`. Put that right first.")
-        labels = Labels(design)
+        labels = labels_of(design)
         alone = [term[0] for term in design.formula.terms if len(term) == 1]
         named = [labels.variable(text), *(column[0].variable for column in labels.meanings(text) if len(column) == 1)]
         for variable in [*named, *(variable for variable in alone if variable.columns == [text])]:

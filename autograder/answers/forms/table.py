@@ -1,6 +1,7 @@
 """A table whose labels the prompt gives."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from msgspec import field
@@ -8,7 +9,7 @@ from msgspec import field
 from ...errors import Malformed
 from ...models.formulas.rank import Floats
 from ..as_text import listed
-from ..labels import Synonyms, match_labels
+from ..labels import Synonyms, column_named, match_labels
 from ..scalars import as_numbers
 from ..tables import Grid, grid_of
 from ..values import Value, describe
@@ -27,6 +28,7 @@ class LabelledTableForm(Form):
         """The numbers in the prompt's order, for each way round that the labels allow."""
         grid = grid_of(value)
         turns = [turned.with_words_as_labels() for turned in (grid, grid.transposed())] if grid else []
+        turns = [replace(turned, rows=self._by_column(turned.rows, context)) for turned in turns]
         found = [reading for turned in turns if (reading := self._arranged(turned))]
         if not found:
             wanted = f"a number for each of {listed(self.rows, 60)}"
@@ -38,6 +40,16 @@ class LabelledTableForm(Form):
 
     def flaw(self, value: list[Floats], context: Context) -> str | None:
         return None if self.undefined or any(np.isfinite(numbers).all() for numbers in value) else NOT_FINITE
+
+    def _by_column(self, labels: list[str] | None, context: Context) -> list[str] | None:
+        """A column's only dummy, such as `sex[T.male]`, stands for the row that the prompt calls `sex`."""
+        if not labels or not any(row in context.data and row not in labels for row in self.rows):
+            return labels
+        columns = [column_named(label, context.data) for label in labels]
+        return [
+            column if column and column in self.rows and columns.count(column) == 1 else label
+            for label, column in zip(labels, columns, strict=True)
+        ]
 
     def _arranged(self, grid: Grid) -> tuple[int, Floats] | None:
         rows = self._positions(self.rows, grid.rows, len(grid.cells))
