@@ -6,7 +6,7 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-PARTS = ("throughput", "assignments", "regrade", "latency", "scale")
+PARTS = ("throughput", "assignments", "regrade", "latency", "scale", "r_throughput")
 
 os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")  # for every side alike
 os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"  # nbgrader starts its helpers

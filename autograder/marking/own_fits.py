@@ -159,7 +159,8 @@ def _judged(fit: StudentFit, task: Fit, node: Node, columns: DataColumns) -> tup
     except FormulaError:
         return refused("other_data", wording.OTHER_DATA, Verdict.UNTRACED)
     if found is None:
-        return refused("another_response", wording.another_response(response.name))
+        swapped = spans(fit.matrix, rows[response.columns[0]].to_numpy(float))
+        return refused("another_response", wording.another_response(response.name, swapped))
     if strange := untraced(fit, found.own_columns, columns, response.columns):
         if untraced(fit, found.own_columns, columns, ()):
             return refused("other_data", wording.untraced_columns(strange), Verdict.UNTRACED)

@@ -52,13 +52,27 @@ def exact_mistake(search: Search) -> Finding | None:
 
 def from_copied_numbers(search: Search) -> Finding | None:
     """An earlier answer may have been assigned exactly, and then typed in as the screen showed it."""
+    return _copied(search, replace(search.precision, diagnosing=True), lambda hit: hit.accepted)
+
+
+def near_copied_numbers(search: Search) -> Finding | None:
+    """Each typed number may be rounded in its own way. No declared mistake explains the value."""
+    truth, kind = search.compare(), search.kind
+
+    def near(hit: Hit) -> bool:
+        value, slip = hit.interpretation.value, hit.interpretation.slip
+        return bool(truth and not slip and kind.near_copy(value, truth.expected, hit.expected, search.precision))
+
+    return _copied(search, search.precision, near)
+
+
+def _copied(search: Search, precision: Precision, accepts: Callable[[Hit], bool]) -> Finding | None:
     if not search.kind.rounds or search.node.signature:
         return None
     sound = Mix.of([one for one in search.carried if one.credit == 1]).changes
-    for earlier, copies in product(dict.fromkeys([(), sound]), copied_inputs(search.node)):
-        if (hit := search.compare((*earlier, *copies), replace(search.precision, diagnosing=True))) and hit.accepted:
-            message = wording.from_copied([copy.node for copy in copies])
-            mark = search.mark(Outcome.FOLLOW_THROUGH, 1, message)
+    for earlier, copies in product(dict.fromkeys([(), sound]), copied_inputs(search.node, search.precision)):
+        if (hit := search.compare((*earlier, *copies), precision)) and accepts(hit):
+            mark = search.mark(Outcome.FOLLOW_THROUGH, 1, wording.from_copied([copy.node for copy in copies]))
             return search.finding(mark, hit._replace(changes=(*earlier, *hit.interpretation.changes)), 1)
     return None
 
@@ -140,6 +154,7 @@ STRATEGIES: list[Callable[[Search], Finding | None]] = [
     mistake_in_own_fit,
     badly_presented,
     rounded_mistake,
+    near_copied_numbers,
     partly_right,
     wrong,
 ]

@@ -62,8 +62,9 @@ def other_terms(lacking: Sequence[str], further: Sequence[str], own_formula: boo
     return f"This comes from a fit that is not {model}: it {' and '.join(faults)}."
 
 
-def another_response(response: str) -> str:
-    return f"This comes from a fit that explains something other than `{response}`."
+def another_response(response: str, swapped: bool) -> str:
+    question = " Are x and y swapped? The response goes on the left of `~`." * swapped
+    return f"This comes from a fit that explains something other than `{response}`.{question}"
 
 
 def response_among_regressors(response: str) -> str:

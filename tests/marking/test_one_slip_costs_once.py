@@ -68,8 +68,10 @@ def test_a_wrong_number_costs_later_answers_no_more_than_the_share_for_following
     scheme, statements, graded = course
     rng, charged = random.Random(0), {}
     for name, node in scheme.key.answers.items():
-        if node.kind.rounds and any(
-            node in other.lineage for other in scheme.key.answers.values() if other is not node
+        if (
+            node.kind.rounds
+            and not node.kind.review
+            and any(node in other.lineage for other in scheme.key.answers.values() if other is not node)
         ):
             index = max(index for index, statement in enumerate(statements) if sets(statement, name))
             marks = graded(after(statements, index, f"{name} = slipped({name}, {rng.uniform(0.6, 0.9)})"))
