@@ -1,15 +1,17 @@
 """What least squares and two-stage least squares share: weights, sums of squares and R²."""
 
 import math
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from ..errors import FormulaError
 from .distributions import FTest
+from .formulas.design import Column
 from .formulas.rank import Floats
 from .formulas.variables import Variable
 from .model import Model, column_names
@@ -84,8 +86,10 @@ class LinearModel(Model):
     def f_p_value(self) -> float:
         return self.overall.p
 
-    def unweighted(self) -> "LinearModel":
-        return replace(self, weighted_by=None)
+    def with_columns(self, columns: Iterable[Column]) -> Self:
+        other = super().with_columns(columns)
+        vars(other)["weights"] = self.weights
+        return other
 
     def _usable(self, data: pd.DataFrame) -> Any:
         """As in R, a row whose weight is 0 does not count among the observations."""

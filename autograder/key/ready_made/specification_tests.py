@@ -142,7 +142,8 @@ def _orders(fit: Fit) -> list[list[Term]]:
     terms = list(fit.design.formula.terms)
     numeric = {term: frozenset(v for v in term if not fit.design.values[v].levels) for term in terms}
     groups = list(dict.fromkeys([frozenset(), *numeric.values()]))
-    return [terms, sorted(terms, key=lambda term: groups.index(numeric[term]))]
+    in_patsy = sorted(terms, key=lambda term: groups.index(numeric[term]))
+    return [terms] if in_patsy == terms else [terms, in_patsy]
 
 
 @ANOVA.add

@@ -89,7 +89,11 @@ class Design:
 
     def positions_in(self, index: pd.Index) -> Any:
         """Where this design's rows stand in a table with this index."""
-        return slice(None) if index.equals(self.rows) else pd.Series(range(len(index)), index).loc[self.rows].to_numpy()
+        if index.equals(self.rows):
+            return slice(None)
+        if (positions := index.get_indexer(self.rows)).min() < 0:
+            raise FormulaError("The fit has rows that are not in its data.")
+        return positions
 
     @property
     def frame(self) -> pd.DataFrame:

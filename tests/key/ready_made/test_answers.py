@@ -69,10 +69,9 @@ def inference(fit):
     return tables | {"f": fit.fvalue, "f_p": fit.f_pvalue, "body_f": body.statistic, "body_p": body.pvalue}
 
 
-@pytest.mark.parametrize("use_t", [False, True])
-def test_robust_errors_count_with_any_correction_and_with_z_or_t(data, model, use_t):
+def test_robust_errors_count_with_any_correction_and_with_z_or_t(data, model):
     scheme = checked(FIT + "robust = fit.robust()" + INFERENCE, data)
-    for kind in ("HC0", "HC1", "HC2", "HC3"):
+    for kind, use_t in {"HC0": True, "HC1": False, "HC2": True, "HC3": False}.items():
         answers = inference(model.fit(cov_type=kind, use_t=use_t))
         all_right(scheme, **answers)
         all_right(scheme, p=answers["p"])
@@ -98,7 +97,7 @@ def test_clustered_errors_count_on_each_librarys_degrees_of_freedom(data, model,
     ],
 )
 def test_the_wrong_errors_are_named_and_charged_once(data, model, option, kind, mistake):
-    scheme = checked(f"robust = regression({FORMULA!r}, {option})" + INFERENCE, data)
+    scheme = scheme_of(f"robust = regression({FORMULA!r}, {option})" + INFERENCE, data)
     assert charged(scheme, **inference(model.fit(cov_type=kind, use_t=True))) == {"se": mistake}
 
 

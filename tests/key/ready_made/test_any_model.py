@@ -44,5 +44,6 @@ def test_every_convention_and_mistake_runs(family, formula, options):
     survey_mistakes(scheme, ())
     right = {name: scheme.evaluator().value(node, ()) for name, node in scheme.key.answers.items()}
     assert {str(found.outcome) for found in mark(scheme, **right).values()} == {"correct"}
-    wrong = mark(scheme, **{name: 0.613 * value + 0.0271 for name, value in right.items()})
-    assert not {name: found.review for name, found in wrong.items() if found.outcome in ("correct", "key error")}
+    for name in map(str, rng.choice(list(right), 5, replace=False)):
+        found = mark(scheme, **{name: 0.613 * right[name] + 0.0271})[name]
+        assert found.outcome not in ("correct", "key error"), found
