@@ -81,7 +81,8 @@ ggplot_panels <- function(plot) {
     scales <- layout$get_scales(number)
     ranges <- layout$coord$backtransform_range(layout$panel_params[[number]])
     strokes <- if (straight) {
-      Map(function(layer, data) layer_strokes(layer, data[data$PANEL == number, ], ranges), built$plot$layers, built$data)
+      in_panel <- lapply(built$data, function(data) data[data$PANEL == number, ])
+      Map(layer_strokes, built$plot$layers, in_panel, list(ranges))
     } else {
       list(list(UNKNOWN))
     }
@@ -134,7 +135,8 @@ layer_strokes <- function(layer, data, ranges) {
     GeomText = , GeomLabel = , GeomBlank = , GeomRug = list(),
     list(UNKNOWN)
   )
-  if (sideways) lapply(Filter(length, strokes), function(s) list(kind = s$kind, vertices = s$vertices[, 2:1])) else strokes
+  if (!sideways) return(strokes)
+  lapply(Filter(length, strokes), function(stroke) list(kind = stroke$kind, vertices = stroke$vertices[, 2:1]))
 }
 
 `%or%` <- function(value, fallback) if (is.null(value)) fallback else value

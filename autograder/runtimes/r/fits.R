@@ -1,5 +1,7 @@
 # See the least-squares fits that a student makes, and the ready-made fits that a function must not call.
 
+MAX_FITS <- 20 # of one statement, such as a bootstrap's loop
+
 # Our own calls are not the student's fits, and nor are those of `geom_smooth` or of a hidden case.
 unwatched <- function(code) {
   before <- session$quiet
@@ -38,12 +40,13 @@ report_fit <- function(fit, caller) {
     (is.null(fit[["family"]]) || identical(c(fit$family$family, fit$family$link), c("gaussian", "identity")))
   if (!ordinary || !is.matrix(fit$x) || !is.numeric(fit$y) || length(fit$y) != nrow(fit$x)) return()
   doubles <- function(values) writeBin(as.double(values), raw(), endian = "little")
-  tell("fit", list(
+  seen <- list(
     library = "R",
     response_name = if (is.null(terms)) "" else code_text(terms[[2]]),
     response = doubles(fit$y),
     columns = I(colnames(fit$x) %or% character(ncol(fit$x))),
     matrix = doubles(t(fit$x)),
     formula = if (is.null(terms)) "" else code_text(call_alone(terms))
-  ))
+  )
+  session$new_fits <- utils::tail(c(session$new_fits, list(list("fit", seen))), MAX_FITS)
 }

@@ -81,5 +81,6 @@ finish_loading <- function() {
   libraries <- .libPaths()[!startsWith(.libPaths(), R.home())]
   packages <- dirname(Sys.glob(file.path(libraries, "*", "DESCRIPTION")))
   prefix <- if (endsWith(R.home(), "/lib/R")) dirname(dirname(R.home())) # conda has its own libraries and fonts
-  I(c(R.home(), R.home("share"), packages, Sys.glob(c("/etc/fonts", file.path(prefix, c("lib", "etc/fonts", "fonts"))))))
+  shared <- Sys.glob(c("/etc/fonts", file.path(prefix, c("lib", "etc/fonts", "fonts"))))
+  I(c(R.home(), R.home("share"), packages, shared))
 }

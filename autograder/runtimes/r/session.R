@@ -8,6 +8,8 @@ start <- function(job) {
   session$folder <- normalizePath(getwd(), "/")
   session$events <- session$answers <- session$drawing <- list()
   session$seen <- current_values()
+  session$plots_begun <- 0
+  setHook("plot.new", function() session$plots_begun <- session$plots_begun + 1)
   tempdir(check = TRUE)
   set.seed(job$seed)
   if (job$fits) watch_fits()
@@ -17,13 +19,13 @@ start <- function(job) {
 
 # Python takes the events once the statement has ended.
 tell <- function(...) {
-  if (length(session$events) < 1000) session$events <- c(session$events, list(list(...)))
+  session$events[[length(session$events) + 1]] <- list(...)
   invisible(NULL)
 }
 
 take_events <- function() {
-  on.exit(session$events <- list())
-  session$events
+  on.exit(session$events <- session$new_fits <- list())
+  c(session$new_fits, session$events)
 }
 
 # Values are not printed: nobody would see them, and drawing a ggplot takes longer than all the rest.
@@ -34,11 +36,13 @@ run <- function(code) {
   })
   for (statement in statements) {
     target <- assignment_target(statement)
-    page <- if (any(target %in% session$bulky)) current_page()
+    drawn <- if (any(target %in% session$bulky)) drawn_so_far()
     error <- tryCatch({ eval(statement, globalenv()); NULL }, error = identity)
-    if (!is.null(error)) tell("error", error_text(error), I(as.character(target)), I(without_value(all.names(statement))))
+    if (!is.null(error)) {
+      tell("error", error_text(error), I(as.character(target)), I(without_value(all.names(statement))))
+    }
     follow_answers()
-    if (is.null(error) && any(target %in% session$names)) interpret_result(target, statement[[3]], page)
+    if (is.null(error) && any(target %in% session$names)) interpret_result(target, statement[[3]], drawn)
     follow_drawing()
   }
   warn_of_old_dplyr(code)
@@ -73,11 +77,11 @@ set_answer <- function(name, object, value = NULL) {
 }
 
 # Much in R returns NULL, so what it means depends on the code that gave it.
-interpret_result <- function(name, code, page_before) {
+interpret_result <- function(name, code, drawn_before) {
   result <- session$seen[[name]]
   called <- if (is.call(code)) code_text(code[[1]]) else ""
   about_a_plot <- !length(result) || grepl("[Pp]lot", called) || (is.list(result) && !is.data.frame(result))
-  if (name %in% session$bulky && about_a_plot && !is_figure(result) && !identical(current_page(), page_before)) {
+  if (name %in% session$bulky && about_a_plot && !is_figure(result) && !identical(drawn_so_far(), drawn_before)) {
     session$drawing[[name]] <- list()
   } else if (is.null(result) && !is.null(code) && called != "base::get0") {
     empty <- identical(code, quote(c()))
@@ -88,6 +92,8 @@ interpret_result <- function(name, code, page_before) {
 current_page <- function() {
   if (grDevices::dev.cur() > 1) tryCatch(grDevices::recordPlot(), error = function(error) NULL)
 }
+
+drawn_so_far <- function() list(session$plots_begun, current_page())
 
 # After `figure <- plot(x, y)`, the answer is that page, with all that later statements add to it.
 follow_drawing <- function() {

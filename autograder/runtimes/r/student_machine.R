@@ -127,7 +127,8 @@ accommodate_screens <- function() {
   options(device = recording_device, warn = -1, cli.num_colors = 1)
   devices <- c("pdf", "png", "jpeg", "tiff", "bmp", "svg", "postscript", "cairo_pdf", "x11", "X11", "quartz")
   replace_all(paste0("grDevices::", devices), function(real) recording_device)
-  replace_all("utils::View utils::help utils::? utils::browseURL utils::vignette ggplot2::ggsave", function(real) nothing)
+  viewers <- "utils::View utils::help utils::? utils::browseURL utils::vignette ggplot2::ggsave"
+  replace_all(viewers, function(real) nothing)
   setHook(packageEvent("ggplot2", "onLoad"), function(...) {
     for (class in c("ggplot", "ggplot2::ggplot")) {
       registerS3method("print", class, function(x, ...) invisible(x), baseenv())
@@ -136,7 +137,9 @@ accommodate_screens <- function() {
   replace_all("base::quit base::q", function(real) function(...) tell("note", "`quit()` was left out."))
   # A run is one process, so that its limits hold for all of it.
   replace_function("parallel", "detectCores", function(real) function(...) 2L)
-  replace_function("parallel", "mclapply", function(real) function(X, FUN, ..., mc.cores, mc.set.seed) lapply(X, FUN, ...))
+  replace_function("parallel", "mclapply", function(real) function(X, FUN, ..., mc.cores, mc.set.seed) {
+    lapply(X, FUN, ...)
+  })
 }
 
 accommodate <- function() {

@@ -116,6 +116,7 @@ RIGHT_FIGURES = [
     ("fit_plot", "plot(y ~ x)\nabline(lm(y ~ x))\nsegments(x, y, x, fitted)\nplot(x, residuals)"),
     ("fit_plot", "{ png('a.png'); plot(x, y); lines(x, fitted); arrows(x, y, x, fitted) }\ndev.off()"),
     ("charges_histogram", "hist(d$charges)"),
+    ("charges_histogram", "0\nhist(d$charges)\ncharges_histogram <- hist(d$charges)"),
     ("charges_histogram", "ggplot(d, aes(y = charges, fill = sex)) + geom_histogram()"),
     ("charges_histogram", "ggplot(d, aes(charges, after_stat(density))) + geom_histogram()"),
     ("log_histogram", "ggplot(d, aes(charges)) + geom_histogram() + scale_x_log10()"),

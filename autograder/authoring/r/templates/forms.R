@@ -19,8 +19,9 @@ describe <- function(x) {
   if (kind == "Other") return(value$description)
   if (kind == "Figure") return("a figure")
   if (length(dim(x)) == 2) return(sprintf("a table of %d by %d", nrow(x), ncol(x)))
-  if (length(x) == 1 && is.atomic(x)) return(if (is.character(x)) sprintf('the text "%s"', substr(x, 1, 40)) else format(x))
-  sprintf("a collection of %d values", length(x))
+  if (!length(x)) return("empty")
+  if (length(x) > 1 || !is.atomic(x)) return(sprintf("a collection of %d values", length(x)))
+  if (is.character(x)) sprintf('the text "%s"', substr(x, 1, 40)) else format(x)
 }
 
 should <- function(wanted, x) sprintf("should %s, but it is %s.", wanted, describe(x))
@@ -45,7 +46,7 @@ numbers <- function(x) {
 }
 
 NOT_FINITE <- "holds NA or an infinite number. Look for the step where the calculation broke down."
-ZERO_P_VALUE <- "is exactly 0, which no p-value is. Take an upper tail with `lower.tail = FALSE`, not by subtracting from 1."
+ZERO_P_VALUE <- "is exactly 0, which no p-value is. Take an upper tail with `lower.tail = FALSE`."
 
 labels_of <- function(x) if (NROW(x) == 1 && length(dim(x))) colnames(x) else names(x)
 
@@ -54,7 +55,7 @@ NumberForm <- function(x, form, context) {
   if (any(c("numdf", "lwr") %in% labels_of(x))) number <- number[1] # an F statistic or a prediction
   if (!form$undefined && sum(!is.na(number)) == 1) number <- number[!is.na(number)]
   if (length(number) != 1) return(should("be one number", x))
-  if (is.na(number)) return(if (!form$undefined) "is NA, not a number. Look for the step where the calculation broke down.")
+  if (is.na(number)) return(if (!form$undefined) "is NA. Look for the step where the calculation broke down.")
   if (number < (form$above %or% -Inf)) return(sprintf("is %.6g, but it cannot be below %g.", number, form$above))
   if (number > (form$below %or% Inf)) return(sprintf("is %.6g, but it cannot be above %g.", number, form$below))
   if (form$nonzero && number == 0) ZERO_P_VALUE

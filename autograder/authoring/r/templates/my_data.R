@@ -30,7 +30,8 @@ choose_data <- function(student_id, edition = VARIANTS$edition) {
   entry <- sprintf("%d/%s", number, DATA_NAME)
   utils::unzip(file.path(FOLDER, VARIANTS$archive), entry, junkpaths = TRUE, exdir = FOLDER, unzip = "internal")
   chosen <<- c(chosen, own)
-  writeLines(c(sprintf("%s now holds data set %d, for the id %s. Is that id right?", DATA_NAME, number, own), id_problem(own)))
+  said <- sprintf("%s now holds data set %d, for the id %s. Is that id right?", DATA_NAME, number, own)
+  writeLines(c(said, id_problem(own)))
 }
 
 # Why the values in this session may not come from the data of this id.

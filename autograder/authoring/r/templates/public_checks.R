@@ -20,7 +20,7 @@ problems <- function(asked, answers) {
 }
 
 grader.check <- function(question) {
-  if (!isTRUE(question %in% names(QUESTIONS))) stop("The questions are ", toString(names(QUESTIONS)), ".", call. = FALSE)
+  if (!isTRUE(question %in% names(QUESTIONS))) stop("The questions are ", toString(names(QUESTIONS)), call. = FALSE)
   found <- problems(QUESTIONS[[question]]$asked, as.list(globalenv()))
   lines <- if (length(found)) c(" is not ready:", paste("\n  -", found)) else c(": ", QUESTIONS[[question]]$passed)
   cat(question, lines, "\n", sep = "")
