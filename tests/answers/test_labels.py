@@ -53,6 +53,7 @@ PREDICTION = pd.DataFrame({"fit": [2.5], "lwr": [1.5], "upr": [3.5]}, ["1"])
             ["carbody[T.bus]", "stroke"],
         ),
         ("names()", "['intercept', 'bias']", ["bias", "const"], ["bias"]),
+        ("names()", "['price', 'stroke']", pd.DataFrame({"price": [1], "stroke": [2]}), pd.DataFrame({"price": [1]})),
         ("names()", "['model_year']", ["Model year"], ["year"]),
         ("names()", "[1, 9]", pd.Series([1, 4, 9]).describe(), pd.Series([1, 4, 8]).describe()),
         ("names()", "[1, 9]", {"Min.": 1, "1st Qu.": 2, "Max.": 9}, {"Min.": 1, "1st Qu.": 9, "Max.": 10}),

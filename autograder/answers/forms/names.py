@@ -4,6 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+import pandas as pd
+
 from ...errors import Malformed
 from ...models.formulas.design import MAX_COLUMNS
 from ...models.formulas.variables import level_name
@@ -19,7 +21,7 @@ class NamesForm(Form):
     """True if the names are columns of the data."""
 
     def read(self, value: Value, context: Context) -> list[str | float]:
-        items: list[Any] = members(value if self.columns else _cells(value, len(context.data)))
+        items: list[Any] = members(value if self.columns else _cells(value, context.data))
         for position, item in enumerate(items, 1):
             if not isinstance(item, str | int | float):
                 raise Malformed(f"should be a flat list, but item {position} of {len(items):,} is {describe(item)}.")
@@ -38,9 +40,11 @@ class NamesForm(Form):
         return f"holds {describe(stranger)}, which is no column of the data." + f" Did you mean `{near}`?" * bool(near)
 
 
-def _cells(value: Value, data_rows: int) -> Value:
+def _cells(value: Value, data: pd.DataFrame) -> Value:
     """A slice of the data stands for the names of its columns, and a summary of it for what it holds."""
-    if not isinstance(value, Frame) or len(value.values) == data_rows:
+    if not isinstance(value, Frame) or len(value.values) == len(data):
+        return value
+    if len(value.values) <= 1 and all(column in data for column in value.columns):
         return value
     if len(value.columns) == 1:
         return Series(value.labels, [row[0] for row in value.values])

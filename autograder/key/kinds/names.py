@@ -13,6 +13,8 @@ from ..precision import Match, Precision
 from .base import Decorator, Kind, answer
 
 _EXACTLY = Precision(digits=12)
+_MAX_EXTRA = 1_000
+"""An answer with more members than this too many is wrong whatever they are, so the rest are not read."""
 
 
 def names(*, points: float = 1, columns: bool = False) -> Decorator:
@@ -51,6 +53,7 @@ def _members(expected: Any) -> list[Any]:
 
 def _paired(value: list[str | float], wanted: list[Any], precision: Precision) -> list[int | None]:
     """For each wanted member, the position of the student's that stands for it."""
+    value = value[: len(wanted) + _MAX_EXTRA]
     numbers = {index: number for index, item in enumerate(value) if isinstance(number := member(item), float)}
     exact = {number: index for index, number in numbers.items()}
     labels = [level_name(item) for item in wanted]
