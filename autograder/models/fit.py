@@ -55,11 +55,6 @@ class Fit(LinearModel):
         return self.whitened(self.design.matrix), self.whitened(self.solution.residuals)
 
     @property
-    def ordinary(self) -> bool:
-        """True if it has no weights, and the ordinary standard errors."""
-        return not (self.weighted_by or self.errors.kind)
-
-    @property
     def overall(self) -> FTest:
         """As R's `summary` gives it, whichever standard errors the fit has."""
         return self._f(self.tss - self.rss, self.df_model)

@@ -1,7 +1,7 @@
 """What a figure can be asked to draw, and how each such layer is recognised in any style."""
 
 from collections.abc import Iterable
-from itertools import product
+from itertools import combinations, product
 from typing import Any
 
 import numpy as np
@@ -37,7 +37,23 @@ class Points(Layer):
 
     def drawn_in(self, panel: Panel, near: Floats) -> bool:
         points = _finite(panel.points)
-        return len(points) <= 4 * len(self.places) + 200 and covers(points, self.places, near)
+        return len(points) <= 4 * len(self.places) + 200 and _covers(points, self.places, near)
+
+
+class Pairs(Layer):
+    """Every column against every other, either way round. Each pair has a scale, and so a tolerance, of its own."""
+
+    about = "every pair of the columns"
+    measured = (False, False)
+
+    def __init__(self, table: Any) -> None:
+        self.pairs = [Points(table[x], table[y]) for x, y in combinations(table, 2)]
+        self.places = np.concatenate([pair.places for pair in self.pairs])
+
+    def drawn_in(self, panel: Panel, near: Floats) -> bool:
+        points = _finite(panel.points)
+        both_ways = np.concatenate([points, points[:, ::-1]])
+        return all(_covers(both_ways, pair.places, tolerance([pair])) for pair in self.pairs)
 
 
 class Curve(Layer):
@@ -64,7 +80,7 @@ class Curve(Layer):
         follows = (gaps[0] <= near[1]) & (gaps[1] <= near[1]) & (gaps[2] <= 5 * near[1])
         probes = np.linspace(low, high, 41)[1:-1, None]
         covered = ((left[follows] <= probes) & (probes <= right[follows])).any(axis=1).mean()
-        return bool(covered >= 0.5) or covers(_finite(panel.points), self.places, near)
+        return bool(covered >= 0.5) or _covers(_finite(panel.points), self.places, near)
 
 
 class Line(Curve):
@@ -87,7 +103,7 @@ class Segments(Layer):
         upright = np.abs(starts[:, 0] - ends[:, 0]) <= near[0]
         visible = self.ends[1][:, 1] - self.ends[0][:, 1] > near[1]
         return all(
-            covers(pick(starts[upright], ends[upright]), wanted[visible], near)
+            _covers(pick(starts[upright], ends[upright]), wanted[visible], near)
             for pick, wanted in zip((np.minimum, np.maximum), self.ends, strict=True)
         )
 
@@ -157,7 +173,7 @@ class Boxes(Layer):
         outlines = [*pieces(panel.shapes), *pieces(panel.lines)]
         spans = np.array([[piece[:, 1].min(), piece[:, 1].max()] for piece in outlines if np.ptp(piece[:, 0])])
         return len(spans) > 0 and any(
-            covers(
+            _covers(
                 spans, np.array([span for low, mid, high in boxes for span in ([low, high], [mid, mid])]), near[[1, 1]]
             )
             for boxes in (self.quartiles, self.hinges)
@@ -183,7 +199,7 @@ def _finite(rows: Floats) -> Floats:
     return rows[np.isfinite(rows).all(axis=1)]
 
 
-def covers(drawn: Floats, wanted: Floats, near: Floats) -> bool:
+def _covers(drawn: Floats, wanted: Floats, near: Floats) -> bool:
     """Whether something is drawn at each wanted place: in its cell of a grid that fine, or in the next."""
     if not len(wanted):
         return True

@@ -1,21 +1,17 @@
 """Ready-made answers about the data itself: counts, summaries, correlations and first plots."""
 
 from collections.abc import Sequence
-from itertools import combinations
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from ...answers.forms import PlotForm
-from ...answers.forms.plot import Panel
 from ...errors import AssignmentError
-from ...models.formulas.rank import Floats
 from ...models.model import column_names
 from ...models.standard_errors import side_variable
 from ..graph import DATA, Node
 from ..kinds.plot import Plot
-from ..kinds.plot_layers import Boxes, Histogram, Layer, Points, covers, tolerance
+from ..kinds.plot_layers import Boxes, Histogram, Pairs, Points
 from .fit_node import selected
 from .recipes import Nodes, Recipes, ask, ask_each, ask_part, labelled, number, one_of
 
@@ -172,25 +168,10 @@ def scatter(table: pd.DataFrame) -> Points:
     return Points(table.iloc[:, 0], table.iloc[:, 1], f"`{table.columns[1]}` against `{table.columns[0]}`")
 
 
-class _Pairs(Layer):
-    """Every column against every other, either way round. Each pair has a scale, and so a tolerance, of its own."""
-
-    about, measured = "every pair of the columns", (False, False)
-
-    def __init__(self, table: pd.DataFrame) -> None:
-        self.pairs = [Points(table[x], table[y]) for x, y in combinations(table, 2)]
-        self.places = np.concatenate([pair.places for pair in self.pairs])
-
-    def drawn_in(self, panel: Panel, near: Floats) -> bool:
-        points = panel.points[np.isfinite(panel.points).all(axis=1)]
-        both_ways = np.concatenate([points, points[:, ::-1]])
-        return all(covers(both_ways, pair.places, tolerance([pair])) for pair in self.pairs)
-
-
 @_RECIPES.add
-def pairs(table: pd.DataFrame) -> Layer:
+def pairs(table: pd.DataFrame) -> Pairs:
     """Draw each column against each other: {python: `pd.plotting.scatter_matrix` or `sns.pairplot` | r: `pairs`}."""
-    return _Pairs(table.dropna())
+    return Pairs(table.dropna())
 
 
 @_RECIPES.add

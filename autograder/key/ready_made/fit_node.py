@@ -60,10 +60,10 @@ class FitNode(Node):
         node.advice = Node("advice", Rule(wraps(advice_for)(partial(advice_for, node.name)), [self]))
         return node
 
-    def _ask(self, name: str, kind: Kind, points: float, needs: str = "") -> Node:
+    def _ask(self, name: str, kind: Kind, points: float) -> Node:
         if name in self._tables:
             raise AssignmentError(f"The key asks twice for the {name} of one fit.")
-        return ask(self._advised(self._requiring(needs or name, name)[name]), kind, points)
+        return ask(self._advised(self._requiring(name)[name]), kind, points)
 
     def _part(self, table: Node, term: str, kind: Kind, points: float) -> Node:
         return ask_part(

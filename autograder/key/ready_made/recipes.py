@@ -4,6 +4,8 @@ from collections import ChainMap
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from msgspec import structs
+
 from ...answers.forms import ChoiceForm, ChoicesForm, LabelledTableForm, NumberForm
 from ...errors import AssignmentError
 from ..graph import Change, Node, Rule, constant
@@ -61,8 +63,13 @@ def probability(printed: int | None = 3) -> Kind:
     return Number(NumberForm(0, 1), printed, zero=0, slack=P_SLACK)
 
 
-def labelled(rows: Sequence[str], columns: Sequence[str] = (), printed: int | None = 4) -> Kind:
+def labelled(
+    rows: Sequence[str], columns: Sequence[str] = (), printed: int | None = 4, headings: Sequence[str] = ()
+) -> Kind:
+    """With one number a row, a student may hand in a library's wider table, where it has one of the `headings`."""
     kind = LabelledTable(LabelledTableForm(tuple(rows), tuple(columns)))
+    if headings:
+        kind.form = structs.replace(kind.form, synonyms={**kind.form.synonyms, "": list(headings)})
     kind.printed = printed
     return kind
 
@@ -71,13 +78,13 @@ def options(names: Sequence[str] = ("yes", "no"), several: bool = False) -> Kind
     return Choices(ChoicesForm(tuple(names))) if several else Choice(ChoiceForm(tuple(names)))
 
 
-def ask_each(node: Node, names: Sequence[str], points: float, printed: int | None = 4) -> Node:
+def ask_each(node: Node, names: Sequence[str], points: float, headings: Sequence[str] = ()) -> Node:
     """`node` has a number for each name. The answer is that table or, for one name, its number."""
     if not names:
         raise AssignmentError(f'Name the terms to ask for, as in `{node.name}("age")`.')
     if len(names) > 1:
-        return ask(node, labelled(names, printed=printed), points)
-    return ask_part(node, lambda table: table.iloc[0], number(printed=printed), points)
+        return ask(node, labelled(names, headings=headings), points)
+    return ask_part(node, lambda table: table.iloc[0], number(printed=4), points)
 
 
 def one_of(option: str, value: Any, *allowed: Any) -> Any:

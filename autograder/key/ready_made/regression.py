@@ -124,7 +124,7 @@ class Regression(FitNode):
     def marginal_effect(self, *terms: str, at: Literal["average", "mean"] = "average", points: float = 1) -> Node:
         one_of("at", at, "average", "mean")
         nodes = BINARY_EFFECTS.make(self._requiring("marginal_effect"), names=list(terms), asked_at=at)
-        return ask_each(nodes["marginal_effect"], terms, points)
+        return ask_each(nodes["marginal_effect"], terms, points, ("dy/dx", "AME", "estimate"))
 
     # The fit as a whole
 
@@ -271,7 +271,7 @@ class Regression(FitNode):
         return self._of_rows("studentized", summary, above, points)
 
     def vif(self, *terms: str, points: float = 1) -> Node:
-        return ask_each(COLLINEARITY.make(self._nodes, names=list(terms))["vif"], terms, points)
+        return ask_each(COLLINEARITY.make(self._nodes, names=list(terms))["vif"], terms, points, ("GVIF", "VIF"))
 
     def fit_plot(self, against: str, *, points: float = 1) -> Node:
         return self._plot("fit_plot", "fitted", points, against)

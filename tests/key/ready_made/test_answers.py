@@ -248,7 +248,7 @@ many, vif, vifs = fit.studentized(above=2), fit.vif("horsepower"), fit.vif("stro
     vifs = {name: variance_inflation_factor(x, model.exog_names.index(name)) for name in model.exog_names[5:]}
     cook, vif = influence.cooks_distance[0].argmax(), vifs["horsepower"]
     all_right(scheme, h=influence.hat_matrix_diag, cook=cook, vif=vif, vifs=vifs)
-    all_right(scheme, cook=cook + 1)
+    all_right(scheme, cook=cook + 1, vifs=pd.DataFrame({"GVIF": vifs, "Df": 1, "GVIF^(1/(2*Df))": 2.0}))
     for scaled in (influence.resid_studentized_internal, influence.resid_studentized_external):
         all_right(scheme, outlier=abs(scaled).max(), many=(abs(scaled) > 2).sum())
     uncentred = 1 / (1 - sm.OLS(x[:, 5], x[:, [1, 2, 3, 4, 6, 7]]).fit().rsquared)
@@ -322,7 +322,7 @@ ratio, fitted = fit.likelihood_ratio().statistic(), fit.fitted()""",
     all_right(scheme, odds=np.exp(fit.params["stroke"]), chance=fit.predict(row), ratio=fit.llr, fitted=fit.predict())
     all_right(scheme, right=np.trace(fit.pred_table()) / 174)
     for dummy in (False, True):
-        all_right(scheme, slopes=fit.get_margeff(dummy=dummy).summary_frame()["dy/dx"])
+        all_right(scheme, slopes=fit.get_margeff(dummy=dummy).summary_frame())
     x = pd.DataFrame(fit.model.exog, columns=fit.params.index).iloc[:, [2, 3, 1]]
     shrunk = LogisticRegression().fit(x, data.turbo)
     each_named(
