@@ -217,5 +217,5 @@ def test_variants_of_a_panel_hold_whole_units(tmp_path):
     }
     built = build(str(write_files(tmp_path / "panel", LINE | files)), tmp_path / "out", variants=3)
     drawn = [pd.read_csv(io.BytesIO(content)).city.value_counts() for content in built.bundle.data_sets()]
-    assert all(set(rows) == {2} and 18 <= len(rows) <= 24 for rows in drawn)
+    assert all(set(rows) == {2} and len(rows) == 21 for rows in drawn)
     assert len({frozenset(rows.index) for rows in drawn}) == 3

@@ -27,6 +27,8 @@ class DataSource:
         self.seed = seed
         self.cluster = ""
         """The column whose groups a draw keeps whole."""
+        self.same_size = False
+        """Whether every draw has as many of those groups."""
         self.simulator = Simulator(own) if own.suffix == ".py" else None
         if self.simulator:
             self.name, self.table = self.simulator.file, self.simulator.draw(self._rng(0, 0))
@@ -49,7 +51,7 @@ class DataSource:
         if self.simulator:
             frame = self.simulator.draw(rng).frame
         elif self.cluster:
-            frame = whole_clusters(self._whole, self.cluster, self.used, rng)
+            frame = whole_clusters(self._whole, self.cluster, self.used, rng, self.same_size)
         else:
             frame = subsample(self._whole, self.used, rng)
         return write_data(frame, self.name)

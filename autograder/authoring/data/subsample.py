@@ -15,7 +15,9 @@ PER_LEVEL = 2
 _PERIOD = re.compile(r"(?i)(?<![a-z])(?:year|yr|quarter|month|week|day|date|time|period|wave|visit|t)s?(?![a-z])")
 
 
-def whole_clusters(frame: pd.DataFrame, column: str, used: list[str], rng: np.random.Generator) -> pd.DataFrame:
+def whole_clusters(
+    frame: pd.DataFrame, column: str, used: list[str], rng: np.random.Generator, same_size: bool
+) -> pd.DataFrame:
     """All the rows of some of the column's values. Every level of another factor keeps a cluster."""
     clusters = pd.Series(pd.factorize(frame[column], sort=True, use_na_sentinel=False)[0], frame.index)
     order = rng.permutation(clusters.max() + 1)
@@ -24,7 +26,7 @@ def whole_clusters(frame: pd.DataFrame, column: str, used: list[str], rng: np.ra
     for name in used:
         if frame[name].nunique() <= min(MANY if is_numeric(frame[name]) else len(frame), len(order) / 2):
             needed.update(place.groupby(frame[name], observed=True).min())
-    size = max(round(len(order) * rng.uniform(*SHARES)), len(needed))
+    size = max(round(len(order) * (sum(SHARES) / 2 if same_size else rng.uniform(*SHARES))), len(needed))
     part = frame[place.isin(sorted(range(len(order)), key=lambda first: first not in needed)[:size])]
     if isinstance(part[column].dtype, pd.CategoricalDtype):
         part = part.assign(**{column: part[column].cat.remove_unused_categories()})

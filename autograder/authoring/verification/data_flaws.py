@@ -39,10 +39,10 @@ def shapes(scheme: Scheme, decisions: Scenario, evaluator: Evaluator, cluster: s
     }
 
 
-def edges(scheme: Scheme, decisions: Scenario, evaluator: Evaluator) -> Iterator[str]:
-    """The choices that a rounded number, such as a p-value, could tip the other way."""
-    choices = [node for node in scheme.key.answers.values() if node.kind and node.kind.discrete]
-    for node, truth in _values([node for node in choices if not node.signature], decisions, evaluator):
+def edges(node: Node, decisions: Scenario, evaluator: Evaluator) -> Iterator[str]:
+    """Whether it is a choice that a rounded number, such as a p-value, could tip the other way."""
+    is_choice = node.kind and node.kind.discrete and not node.signature
+    for _, truth in _values([node] if is_choice else [], decisions, evaluator):
         for scenario in _nudges(node, decisions, evaluator):
             with suppress(NotApplicable, KeyFault):
                 if _members(evaluator.value(node, decisions + scenario)) != _members(truth):
@@ -50,15 +50,14 @@ def edges(scheme: Scheme, decisions: Scenario, evaluator: Evaluator) -> Iterator
                     break
 
 
-def confusions(scheme: Scheme, decisions: Scenario, evaluator: Evaluator, precision: Precision | None) -> Iterator[str]:
-    """The mistakes that would be marked correct: at this precision, or else at the one that the handout asks for."""
-    for name, node in scheme.key.answers.items():
-        if node.rule and not node.signature:
-            trial = Trial(scheme, evaluator, node, decisions)
-            trial.try_conventions()
-            for mistake, value in trial.mistaken_values(_shown_by(node)):
-                if trial.passes(value, precision or scheme.precision(name)):
-                    yield f"the mistake `{mistake.rule.name}` cannot be told from the true `{name}`"
+def confusions(trial: Trial, precision: Precision) -> Iterator[str]:
+    """The mistakes in one answer that would be marked correct at this precision."""
+    node = trial.node
+    if node.rule and not node.signature:
+        trial.try_conventions()
+        for mistake, value in trial.mistaken_values(_shown_by(node)):
+            if trial.passes(value, precision):
+                yield f"the mistake `{mistake.rule.name}` cannot be told from the true `{node.name}`"
 
 
 def _shown_by(node: Node) -> set[Change]:

@@ -1,5 +1,6 @@
 """Pick draws of the data on which every question is fair."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,7 +13,7 @@ from ...marking.records import Scheme
 from ..data.data_source import DataSource
 from ..data.subsample import panel_unit
 from .data_flaws import confusions, edges, fits, shapes
-from .mistakes import MAX_DIGITS, survey_mistakes
+from .mistakes import MAX_DIGITS, Trial, survey_mistakes
 
 PILOT = 5
 """So many draws, or a fifth of the variants up to twice as many, show what is usual for an assignment."""
@@ -38,8 +39,13 @@ class Draws:
         evaluator = Evaluator(scheme.data)
         source.cluster = cluster = "" if source.simulator else self._cluster(evaluator)
         self.shapes = shapes(scheme, decisions, evaluator, cluster)
+        # The public checks count a model's coefficients, so with a dummy for each cluster all need as many.
+        source.same_size = bool(cluster) and self.shapes != shapes(scheme, decisions, evaluator, "")
         self.notices = [f"Each data set has all the rows of some values of `{cluster}`."] if cluster else []
         self.redrawn = 0
+        self._suspects: Counter[str] = Counter()
+        """How many draws each answer has spoiled. The worst are examined first."""
+        self._first: Scheme | None = None
         self._known: dict[tuple[int, int], Draw] = {}
         # One handout has to serve all variants, so their digits come first. A plain build's follow from its draw.
         self.precision = None if count else Precision(MAX_DIGITS)
@@ -51,6 +57,7 @@ class Draws:
         for index, number in enumerate(self.numbers):
             draw = self._kept(index, number) or self._best(number, taken)
             taken.add(draw.content)
+            self._first = self._first or draw.scheme
             self.notices += [f"{self.place(number).capitalize()}, {flaw}." for flaw in sorted(self._unusual(draw))]
             yield draw
 
@@ -80,22 +87,30 @@ class Draws:
         return None
 
     def _best(self, number: int, taken: set[bytes]) -> Draw:
-        usable, fault = [], ""
+        flawed, fault = [], ""
         for attempt in range(ATTEMPTS):
-            draw = self._examine(number, attempt)
-            if draw.fault or draw.content in taken:
-                fault = draw.fault or "it is the same as an earlier one"
-                continue
-            usable.append(draw)
-            if not self._unusual(draw):
-                break
-        if not usable:
+            draw = self._examine(number, attempt, until_flawed=True)
+            if cause := draw.fault or self._clash(draw, taken):
+                fault = cause
+            elif self._unusual(draw):
+                flawed.append(attempt)
+            else:
+                self.redrawn += attempt > 0
+                return draw
+        examined = [self._examine(number, attempt) for attempt in flawed]
+        if not (usable := [draw for draw in examined if not draw.fault]):
+            fault = examined[0].fault if examined else fault
             raise AssignmentError(
                 f"None of {ATTEMPTS} draws can be used {self.place(number)}: {fault}. "
                 "Use more rows, a smaller model or fewer variants."
             )
-        self.redrawn += attempt > 0
+        self.redrawn += 1
         return min(usable, key=lambda draw: len(self._unusual(draw)))
+
+    def _clash(self, draw: Draw, taken: set[bytes]) -> str:
+        if self.source.same_size and self._first and draw.scheme.forms != self._first.forms:
+            return "it needs other public checks than the first"
+        return "it is the same as an earlier one" * (draw.content in taken)
 
     def _unusual(self, draw: Draw) -> frozenset[str]:
         return draw.flaws and draw.flaws - self.usual
@@ -132,19 +147,27 @@ class Draws:
 
     def _fault(self, scheme: Scheme, evaluator: Evaluator) -> str:
         found = shapes(scheme, self.decisions, evaluator, self.source.cluster)
-        changed = [name for name, shape in self.shapes.items() if found.get(name) != shape]
-        return f"`{changed[0]}` cannot estimate the same coefficients on it" if changed else ""
+        if changed := [name for name, shape in self.shapes.items() if found.get(name) != shape]:
+            return f"`{changed[0]}` cannot estimate the same coefficients on it"
+        return ""
 
-    def _examine(self, number: int, attempt: int) -> Draw:
+    def _examine(self, number: int, attempt: int, until_flawed: bool = False) -> Draw:
         if known := self._known.get((number, attempt)):
             return known
         draw = self._drawn(number, attempt)
         scheme, evaluator = draw.scheme, Evaluator(draw.scheme.data)
         if fault := self._fault(scheme, evaluator):
             return replace(draw, fault=fault)
+        flaws: set[str] = set()
         try:
-            flaws = [*edges(scheme, self.decisions, evaluator)]
-            flaws += confusions(scheme, self.decisions, evaluator, self.precision)
+            for name in sorted(scheme.key.answers, key=lambda name: -self._suspects[name]):
+                trial = Trial(scheme, evaluator, scheme.key.answers[name], self.decisions)
+                found = {*edges(trial.node, self.decisions, evaluator)}
+                found |= {*confusions(trial, self.precision or scheme.precision(name))}
+                flaws |= found
+                if until_flawed and found and found - self.usual:
+                    self._suspects[name] += 1
+                    break
         except KeyFault as error:
             return replace(draw, fault=str(error).rstrip("."))
         return replace(draw, flaws=frozenset(flaws))

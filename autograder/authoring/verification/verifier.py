@@ -10,7 +10,7 @@ from ...bundle.format import Bundle
 from ...bundle.variants import ID, Variants, telltales
 from ...errors import AssignmentError
 from ...files import zip_bytes
-from ...key.graph import Change, Evaluator, KeyFault, Scenario
+from ...key.graph import Change, KeyFault, Scenario
 from ...key.load import load_key, place_of
 from ...marking.records import Scheme
 from ...runtimes.reading import read_cells
@@ -113,7 +113,8 @@ class Verifier:
             verify_handout(scheme, run.result(), self.handout.places)
         if not (self.count or self.source.simulator):
             built = self._plain(bundle, scheme, solved, decisions)
-            built.notices += [f"On this data, {edge}." for edge in edges(scheme, decisions, Evaluator(scheme.data))]
+            near = (edge for node in scheme.key.answers.values() for edge in edges(node, decisions, scheme.evaluator()))
+            built.notices += [f"On this data, {edge}." for edge in near]
             return built
         draws = Draws(self.source, scheme, decisions, self.count, earlier)
         if self.count:
