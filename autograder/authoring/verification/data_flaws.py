@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from ...answers.capture import capture
@@ -12,7 +13,7 @@ from ...key.precision import Precision
 from ...marking.records import Scheme
 from ...models.fit import Fit
 from ...models.model import Model
-from .mistakes import Trial
+from .mistakes import Trial, shown_by
 
 WOBBLE = 0.02
 """Residuals that much larger or smaller move a p-value of 0.05 as far as rounding it to two decimals can."""
@@ -55,18 +56,9 @@ def confusions(trial: Trial, precision: Precision) -> Iterator[str]:
     node = trial.node
     if node.rule and not node.signature:
         trial.try_conventions()
-        for mistake, value in trial.mistaken_values(_shown_by(node)):
+        for mistake, value in trial.mistaken_values(shown_by(node)):
             if trial.passes(value, precision):
                 yield f"the mistake `{mistake.rule.name}` cannot be told from the true `{node.name}`"
-
-
-def _shown_by(node: Node) -> set[Change]:
-    """A ready-made mistake further up shows in its own answer."""
-    return {
-        mistake
-        for mistake in node.declared_mistakes
-        if mistake.node in (node, node.whole) or not mistake.rule.ready_made
-    }
 
 
 def _values(nodes: list[Node], scenario: Scenario, evaluator: Evaluator) -> Iterator[tuple[Node, Any]]:
@@ -89,6 +81,7 @@ def _nudges(node: Node, decisions: Scenario, evaluator: Evaluator) -> Iterator[S
                 yield (Change.to(parent, value + sign * parent.usual_precision.unit(value) / 2),)
 
 
+@lru_cache(64)  # the same change again finds its fits known
 def _noisier(node: Node, factor: float) -> Change:
     def noisier(fit: Fit) -> Fit:
         response = fit.design.response + (factor - 1) * fit.solution.residuals

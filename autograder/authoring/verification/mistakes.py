@@ -25,20 +25,20 @@ class Survey:
 
 
 def survey_mistakes(scheme: Scheme, decisions: Scenario) -> Survey:
-    """A mistake is tried on its own answer. One of a given, such as a rival model, on all that depend on it."""
+    """A mistake is tried on its own answer. One of a given, such as a rival model, on those that depend on it."""
     survey, evaluator = Survey(), Evaluator(scheme.data)
     alike: dict[Change, Node] = {}
     for name, node in scheme.key.answers.items():
         if node.is_decision or node.is_written:
             continue
         cases = [(case,) for _, case in node.signature.cases(node).draw(scheme.seed)] if node.signature else [()]
-        distinct = []
-        for trial, mistake, value in _trials(scheme, evaluator, node, [decisions + case for case in cases]):
+        distinct, own = [], shown_by(node)
+        to_try = own | (node.declared_mistakes - survey.told)
+        for trial, mistake, value in _trials(scheme, evaluator, node, [decisions + case for case in cases], to_try):
             same = trial.passes(value, Precision(MAX_DIGITS))
             if not same:
                 survey.told.add(mistake)
-            # A ready-made mistake further up shows in its own answer. Coming close here is chance.
-            if mistake.node in (node, node.whole) or not mistake.rule.ready_made:
+            if mistake in own:  # for any other, coming close here is chance
                 if same:
                     alike.setdefault(mistake, node)
                 else:
@@ -67,13 +67,22 @@ def survey_mistakes(scheme: Scheme, decisions: Scenario) -> Survey:
     return survey
 
 
+def shown_by(node: Node) -> set[Change]:
+    """The mistakes that this answer has to show. A ready-made one further up shows in its own answer."""
+    return {
+        mistake
+        for mistake in node.declared_mistakes
+        if mistake.node in (node, node.whole) or not mistake.rule.ready_made
+    }
+
+
 def _trials(
-    scheme: Scheme, evaluator: Evaluator, node: Node, scenarios: list[Scenario]
+    scheme: Scheme, evaluator: Evaluator, node: Node, scenarios: list[Scenario], among: set[Change]
 ) -> Iterator[tuple["Trial", Change, Any]]:
     for scenario in scenarios:
         trial = Trial(scheme, evaluator, node, scenario)
         trial.try_conventions()
-        yield from ((trial, mistake, value) for mistake, value in trial.mistaken_values())
+        yield from ((trial, mistake, value) for mistake, value in trial.mistaken_values(among))
 
 
 class Trial:
@@ -88,10 +97,10 @@ class Trial:
             with suppress(NotApplicable):
                 self.evaluator.values(convention.node, (*self.decisions, convention))
 
-    def mistaken_values(self, among: Container[Change] | None = None) -> Iterator[tuple[Change, Any]]:
+    def mistaken_values(self, among: Container[Change]) -> Iterator[tuple[Change, Any]]:
         givens = [parent for parent in self.node.lineage if not parent.kind] if self.kind.rounds else []
         for owner in [self.node, *givens]:
-            for mistake in (mistake for mistake in owner.mistakes if among is None or mistake in among):
+            for mistake in (mistake for mistake in owner.mistakes if mistake in among):
                 try:
                     for value in self.evaluator.values(self.node, (*self.decisions, mistake)):
                         if self._read(value, None, mistake if owner is self.node else None) is not None:
