@@ -82,7 +82,7 @@ def grade(
         hidden = [out, *paths, *filter(None, [bundle and bundle.parent, gradebook, roster]), *map(Path, earlier)]
         many = len(paths) not in (1, 2) or any(path.is_dir() or path.suffix == ".zip" for path in paths)
         with Runner(jobs or cores(), limits, required() if sandbox else Confinement(), hidden, many) as runner:
-            if not (out / "runs").exists():
+            if not store.path.exists():
                 runner.launcher()  # it warms up while the rest is imported
             from ..doors.batch import Request, grade_class
 

@@ -56,6 +56,7 @@ def mark_class(
         return packed(automatic, bases[key], conditions, r_packages, confined)
 
     wanted = [key for key, one in bases.items() if key not in protected and one not in done]
+    runner.many = runner.many or len(wanted) > 2  # with one late file, an upgrade may have made all runs stale
     waiting: list[Packed] = []
     ran, saved = 0, time.monotonic()
 

@@ -1,6 +1,7 @@
 """The pages about the whole class: its progress, the log, and finishing."""
 
 from datetime import datetime
+from textwrap import shorten
 from typing import NamedTuple
 
 from flask import Blueprint, abort, redirect, request, send_file
@@ -71,7 +72,9 @@ def _described(change: Change, log: Log) -> str:
         case Counted(source):
             return f"Counted {source}"
         case Rubric(items):
-            return "Rubric: " + "; ".join(f"{points(item.points)} for {item.text[:40]}" for item in items)
+            return "Rubric: " + "; ".join(
+                f"{points(item.points)} for {shorten(item.text, 45, placeholder='…')}" for item in items
+            )
         case Marked() as marked:
             numbers = {item.id: str(n) for n, item in enumerate(log.rubric(change.answer).items, 1)}
             earned = ", ".join(numbers.get(item, "a deleted one") for item in marked.items or ())

@@ -7,7 +7,6 @@ import signal
 import subprocess
 import sys
 import time
-import zipfile
 from unittest.mock import Mock
 
 import psutil
@@ -16,7 +15,8 @@ import pytest
 from autograder.errors import SubmissionError
 from autograder.results.run_cache import RunCache
 from autograder.sandbox.jobs import Cell, Job
-from support.helpers import Results, autograder, command, grade, notebook, write_files
+from support.classes import LINE
+from support.helpers import Results, autograder, command, notebook, write_files
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the sandbox needs Linux")
 
@@ -108,12 +108,14 @@ def test_after_a_full_disk_the_same_command_finishes(build, tmp_path, full):
     assert totals(Results(tmp_path / "kept")) == TOTALS
 
 
-def test_an_error_in_the_key_leaves_its_cell_empty_and_tells_the_staff(build, tmp_path):
-    with zipfile.ZipFile(build / "autograder.zip") as good, zipfile.ZipFile(tmp_path / "autograder.zip", "w") as bad:
-        for name in good.namelist():
-            bad.writestr(name, good.read(name).replace(b"    return len(data)\n", b"    return len(5)\n", 1))
-    results = grade(tmp_path, write_files(tmp_path / "class", {"a.py": "n_rows, n_cols = 174, 22"}), tmp_path / "r")
-    assert (results["a"]["n_rows"], results["a"]["n_cols"]) == ("", "1")
+def test_an_error_in_the_key_leaves_its_cell_empty_and_tells_the_staff(tmp_path):
+    key = shutil.copytree(LINE, tmp_path / "bundle") / "files/_autograder/assignment/key.py"
+    key.write_text(key.read_text().replace("data.y.mean()", "len(5)"))
+    autograder(
+        "grade", tmp_path / "bundle", write_files(tmp_path / "class", {"a.py": "mean = 7.03"}), "--out", tmp_path / "r"
+    )
+    results = Results(tmp_path / "r")
+    assert (results["a"]["mean"], results["a"]["scatter"]) == ("", "0")
     assert results["a"]["status"].startswith("key error: key.py, line ")
     assert "It is not a zero" in results.feedback("a") and "key.py" not in results.feedback("a")
 

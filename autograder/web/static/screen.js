@@ -74,6 +74,7 @@ function focus(field) {
   const row = field.closest("details");
   if (row) row.open = true;
   field.focus();
+  row?.scrollIntoView({ block: "nearest" });
   if (field.matches("input")) field.select();
   else field.setSelectionRange(field.value.length, field.value.length);
 }
