@@ -16,8 +16,6 @@ DIGITS = 3
 ZERO = 1e-9
 P_SLACK = 1e-15
 """What `2 * (1 - cdf)` loses."""
-UNDERFLOW = 1e-100
-"""If the true p-value is smaller, a right calculation may well give exactly 0."""
 HUGE = 1e10
 """From here on a number stands for infinity, as one below an answer's floor stands for zero."""
 EPSILON = 2.2e-16

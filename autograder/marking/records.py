@@ -1,6 +1,6 @@
 """What the marker is given and what it returns."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
@@ -63,12 +63,29 @@ class Scheme:
     def is_written(self, name: str) -> bool:
         return self.key.answers[name].is_written
 
-    def public_problems(self, question: Question, final: Values, checks: Mapping[str, Values]) -> list[str]:
-        """What the question's public check says, of the values at the check or at the end, whichever is better."""
-        found = problems(self.forms, question.answers, final, self.data)
-        if found and question.name in checks:
-            return min(found, problems(self.forms, question.answers, checks[question.name], self.data), key=len)
-        return found
+    def public_problems(
+        self,
+        question: Question,
+        final: Values,
+        checks: Mapping[str, Values],
+        marks: Sequence["Mark"] = (),
+        language: str = "python",
+    ) -> list[str]:
+        """What the question's public check says, of the values at the check or at the end, whichever is better.
+
+        A formula on the student's own columns cannot be checked without them. If the `marks` accept it, it passes.
+        """
+
+        def found(asked: Sequence[str], values: Values) -> list[str]:
+            return problems(self.forms, asked, values, self.data, language=language)
+
+        if not found(question.answers, final):
+            return []
+        nodes = self.key.answers
+        accepted = (nodes[m.name] for m in marks if nodes[m.name].is_decision and m.outcome is Outcome.CORRECT)
+        own = {node for node in accepted if found([node.name], final)}
+        asked = [name for name in question.answers if name not in final or own.isdisjoint(nodes[name].lineage)]
+        return min((found(asked, values) for values in (final, checks.get(question.name, final))), key=len)
 
     @property
     def names(self) -> list[str]:

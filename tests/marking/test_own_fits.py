@@ -105,6 +105,14 @@ def test_own_columns_and_scaling_are_right_where_the_model_is_the_students(every
     assert not losses(marks) and not any(one.review for one in marks.values())
 
 
+def test_the_public_check_does_not_refuse_a_formula_that_the_marker_accepts(everything, cars):
+    formula = "price ~ per_pound + stroke"
+    fit = smf.ols(formula, cars.assign(per_pound=cars.horsepower / cars.curbweight)).fit()
+    marks = marked(everything, fit, formula=formula)
+    asked = everything.questions[0], {name: one.value for name, one in marks.items()}, {}
+    assert everything.public_problems(*asked) and not everything.public_problems(*asked, list(marks.values()))
+
+
 def test_a_missing_formula_costs_its_own_point(everything, fit):
     marks = marked(everything, fit)
     assert [name for name, one in marks.items() if one.points != one.possible] == ["formula"]

@@ -9,7 +9,7 @@ from ...answers.capture import capture
 from ...answers.forms import Form, NumberForm
 from ...answers.scalars import numbers_in, unwrap
 from ..graph import Evaluator, Node, Scenario
-from ..precision import P_SLACK, UNDERFLOW, ZERO, Match, Precision, closest_on_the_way
+from ..precision import P_SLACK, ZERO, Match, Precision, closest_on_the_way
 from .base import Decorator, Kind, answer, right_values
 
 
@@ -52,7 +52,7 @@ class Number(Kind):
         if not self.slack:  # only a p-value has any
             return self.form
         smallest = min(numbers_in(capture(right_values(node, evaluator, scenario))), default=1)
-        return structs.replace(self.form, nonzero=smallest > UNDERFLOW)
+        return structs.replace(self.form, nonzero=smallest > self.slack)
 
     def compare(self, value: float, expected: Any, precision: Precision) -> Match:
         expected = unwrap(capture(expected))

@@ -19,7 +19,7 @@ from ...models.formulas.design import Column
 from ...models.formulas.rank import Floats
 from ...models.model import Model
 from ..graph import Change, Evaluator, KeyFault, Node, NotApplicable, Rule, Scenario
-from ..precision import EPSILON, P_SLACK, UNDERFLOW, Match, Precision, last_place, majority, worst
+from ..precision import EPSILON, P_SLACK, Match, Precision, last_place, majority, worst
 from .base import Decorator, Interpretation, Kind, Slip, answer, right_values, simplest_model
 
 Quantity = Literal["coef", "se", "t", "p", "interval"]
@@ -97,7 +97,7 @@ class TermTable(Kind):
             self.form,
             model=self.form.model if self._fits_the_formula(node, evaluator) else None,
             rank=min((fit.rank for fit in fits), default=1),
-            nonzero=self.quantity == "p" and not any(fit.p.min() <= UNDERFLOW for fit in fits),
+            nonzero=self.quantity == "p" and not any(fit.p.min() <= P_SLACK for fit in fits),
         )
 
     def _fits_the_formula(self, node: Node, evaluator: Evaluator) -> bool:
