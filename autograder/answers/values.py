@@ -123,6 +123,15 @@ class SeenFit(Struct):
             raise ValueError("a fit needs a row of its matrix for each value of its response")
 
 
+class SeenValue(Struct):
+    """A value that the student's code showed, drew or kept, and did not give as an answer."""
+
+    place: Text
+    code: Text
+    """The expression or the variable. Empty for a figure."""
+    value: Data | Figure
+
+
 def describe(value: Value) -> str:
     """A few words that complete "it is ..." in a message."""
     match value:
