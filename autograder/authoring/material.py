@@ -10,9 +10,10 @@ from ..errors import AssignmentError
 from ..key.load import Key, place_of
 from ..runtimes.python import RUNTIME
 from ..sandbox.jobs import MB
-from .data.data_source import clean_name
+from .data.data_source import clean_name, without_comments
 from .handout import Handout
 from .solution_markers import refuse_solution_markers
+from .source_locations import SourceLocations
 from .sources import PACKAGE_LISTS, Sources, is_plain, read_text
 
 MAX_SIZE = 50 * MB
@@ -82,10 +83,9 @@ def used_files(sources: Sources, handout: Handout, withheld: Collection[str] = (
             if name in found or name in secret or not (imported or names_file(text, name)):
                 continue
             found[name] = path.read_bytes()
-            if path.suffix.lower() in (*_CODE, ".ipynb"):
-                refuse_solution_markers(path)
             if path.suffix.lower() in _CODE:
-                helper = re.sub(r'(?s:""".*?""")|#.*', "", read_text(path))
+                helper = without_comments(read_text(path))
+                _refuse_solutions(path, helper, handout)
                 waiting.append((helper, helper))
     for link in pictures_in(handout.text):
         if link not in found:
@@ -94,6 +94,17 @@ def used_files(sources: Sources, handout: Handout, withheld: Collection[str] = (
                 "Put it there or in a folder below, and link to it by that path."
             )
     return dict(sorted(found.items()))
+
+
+def _refuse_solutions(path: Path, code: str, handout: Handout) -> None:
+    """A handout may name a script only to say what students should call theirs."""
+    refuse_solution_markers(path)
+    for name in (name for question in handout.questions for name in question.answers):
+        if re.search(pattern := rf"(?m)^(?:def {name}\(|{name} *(?:=|<-))", code):
+            raise AssignmentError(
+                f"{SourceLocations(path).of(pattern)}: this sets the answer `{name}`, and students would get the file "
+                "because the handout names it. Move the file out of the folder, or use another name in it."
+            )
 
 
 def names_file(text: str, path: str) -> re.Match[str] | None:
@@ -110,7 +121,9 @@ def pictures_in(markdown: str) -> list[str]:
 
 
 def _is_for_staff(name: str) -> bool:
-    return name in PACKAGE_LISTS or bool(re.fullmatch(r"(?i)(key|simulate)\.py|(solutions?|handout)\b.*", name))
+    """Also any notebook, since it may hold outputs."""
+    private = r"(?i)(key|simulate)\.py|(.*/)?solutions?(?![a-z]).*|handout\..*|.*\.(ipynb|rmd|qmd)"
+    return name in PACKAGE_LISTS or bool(re.fullmatch(private, name))
 
 
 def _files_in(folder: Path) -> Iterator[Path]:

@@ -103,11 +103,11 @@ def handed_out(folder, text, files):
         ('```python\npd.read_csv(Path("more") / "cars.csv")\n```', {"more/cars.csv"}),
         ("```python\nfrom tools.plots import draw\n```", {"tools/__init__.py", "tools/plots.py", "more/cars.csv"}),
         ("<!-- notes.pdf --> See old_notes.pdf, `![a](b.png)` and ![logo](https://example.org/logo.png)", set()),
-        ("Your key.py is like solution.py or solution.pdf, or build/student/notes.pdf", set()),
+        ("Your key.py is like solution.py or solution.pdf. Hand in hw.ipynb or build/student/notes.pdf", set()),
     ],
 )
 def test_only_what_the_handout_uses_is_handed_out(tmp_path, text, expected):
-    names = "img/my plot.png,notes.pdf,solution.pdf,more/cars.csv,tools/__init__.py,build/student/notes.pdf"
+    names = "img/my plot.png,notes.pdf,solution.pdf,hw.ipynb,more/cars.csv,tools/__init__.py,build/student/notes.pdf"
     files = dict.fromkeys([*names.split(","), "build/autograder.zip"], "")
     assert handed_out(tmp_path, text, files | {"tools/plots.py": 'open("more/cars.csv")  # notes.pdf'}) == expected
 
@@ -117,11 +117,14 @@ def test_only_what_the_handout_uses_is_handed_out(tmp_path, text, expected):
     [
         ("![A plot](../plot.png)", r"handout.md, line 1: the picture ../plot.png is not in"),
         ("```python\nimport tools\n```", r"tools.py, line 1: `# SOLUTION` marks a solution"),
+        ("Hand in hw.py.", r"hw.py, line 3: this sets the answer `rse`"),
     ],
 )
 def test_a_missing_picture_and_a_helper_with_solutions_are_refused(tmp_path, text, cause):
     with pytest.raises(AssignmentError, match=cause):
-        handed_out(tmp_path / "line", text, {"../plot.png": PICTURE, "tools.py": "x = 1  # SOLUTION"})
+        handed_out(
+            tmp_path / "line", text, {"../plot.png": PICTURE, "hw.py": SOLUTION, "tools.py": "x = 1  # SOLUTION"}
+        )
 
 
 @pytest.fixture(scope="module")

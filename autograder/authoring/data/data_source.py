@@ -21,6 +21,10 @@ def clean_name(file: Path) -> str:
     return file.name if file.suffix.lower() == suffix else file.stem + suffix
 
 
+def without_comments(code: str) -> str:
+    return re.sub(r'(?s:""".*?""")|#.*', "", code)
+
+
 class DataSource:
     def __init__(self, own: Path, code: str, replacement: Path | None, seed: int, decimal: str | None) -> None:
         """`code` is that of the key, the solution and the handout. It tells which columns matter."""
@@ -36,7 +40,7 @@ class DataSource:
                 raise AssignmentError(f"{own.name} gives other data each time. Draw every random number from `rng`.")
         else:
             self.name, self.table = clean_name(own), read_table(own, decimal)
-        code = re.sub(r'(?s:""".*?""")|#.*', "", code)
+        code = without_comments(code)
         if replacement:
             usual, self.table, self.simulator = self.table.frame, read_table(replacement, decimal), None
             stand_in(self.table, usual, code)
