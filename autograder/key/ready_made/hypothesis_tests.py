@@ -10,6 +10,7 @@ from ...answers.forms import VectorForm
 from ...errors import AssignmentError, FormulaError
 from ...models.distributions import Statistic, t_lower_tail, t_p_value, t_quantile
 from ...models.fit import Fit
+from ...models.formulas.design import column_term
 from ...models.hypotheses import Restrictions, coefficient_name, read_hypotheses, whole_terms
 from ...models.model import Model
 from ..graph import AnyOf, Node, Rule, constant
@@ -266,8 +267,9 @@ def significant(p: pd.Series, errors: Model, names: list[str], level: float) -> 
     takes a joint test of its dummies."""
 
     def p_value(name: str) -> float:
-        joint = whole_terms([name], errors.design) and (test := errors.test(name)).df > 1
-        return test.p if joint else p[coefficient_name(name, errors.design)]
+        terms = whole_terms([name], errors.design) or []
+        joint = sum(column_term(column) in terms for column in errors.design.columns) > 1
+        return errors.test(name).p if joint else p[coefficient_name(name, errors.design)]
 
     found = [name for name in names if p_value(name) < level]
     return found if len(names) > 1 else bool(found)
