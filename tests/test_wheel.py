@@ -1,14 +1,31 @@
 """The package as a wheel installs it, in a virtual environment that lies inside the course folder."""
 
+import ast
 import subprocess
 import sys
 import sysconfig
+import tomllib
 import zipfile
+from importlib.metadata import packages_distributions
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 from support.helpers import ROOT, Results, notebook, write_files
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the sandbox's libraries are installed only on Linux")
+def test_every_library_that_the_package_imports_is_declared():
+    nodes = [node for path in (ROOT / "autograder").rglob("*.py") for node in ast.walk(ast.parse(path.read_bytes()))]
+    modules = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
+    modules += [node.module for node in nodes if isinstance(node, ast.ImportFrom) and not node.level]
+    libraries = {module.partition(".")[0] for module in modules} - sys.stdlib_module_names - {"autograder"}
+    project, providers = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"], packages_distributions()
+    declared = {Requirement(line).name for line in project["dependencies"]}
+    assert "numpy" in libraries
+    assert not [name for name in libraries if declared.isdisjoint(map(canonicalize_name, providers[name]))]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the sandbox needs Linux")

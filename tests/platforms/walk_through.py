@@ -1,4 +1,4 @@
-"""An instructor's first day, on whichever Python runs this: `new`, `build`, the public checks and `grade`.
+"""An instructor's first day, on whichever Python runs this: `new`, `build`, the public checks, `grade` and `mark`.
 
     python tests/platforms/walk_through.py FOLDER [OPTIONS OF GRADE]
 
@@ -10,6 +10,7 @@ import os
 import random
 import subprocess
 import sys
+import urllib.request
 import zipfile
 from pathlib import Path
 
@@ -31,6 +32,17 @@ def python(*arguments, cwd=".", status=0):
     return done.stdout + done.stderr
 
 
+def marking_screen(results):
+    command = [sys.executable, "-m", "autograder", "mark", results, "--no-browser"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            address = next(line.strip() for line in server.stdout if "http://127.0.0.1" in line)
+            browser = urllib.request.build_opener(urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor())
+            return browser.open(address, timeout=120).read().decode()
+        finally:
+            server.terminate()
+
+
 def main(folder, *options):
     sys.stdout.reconfigure(errors="replace")
     os.environ["MPLBACKEND"] = "agg"
@@ -41,6 +53,9 @@ def main(folder, *options):
     rows = [f"{200 + 9 * area + 60 * len(town) + rng.gauss(0, 70):.0f},{area},{town}" for area, town in flats]
     Path("flats.csv").write_text("\n".join(["rent,area,town", *rows]), encoding="utf-8")
 
+    python("-m", "autograder", "grade", "--help")
+    for shipped in ("car_prices", "wages"):  # R's data format, and every kind of model
+        python("-m", "autograder", "build", shipped, "--out", shipped)
     python("-m", "autograder", "new", "flats", "--data", "flats.csv", "--formula", "rent ~ area + town")
     python("-m", "autograder", "build", "flats", "--out", "build")
     assert "q1 is ready" in python("-c", CHECK.format(os.path.abspath("flats/solution.py")), cwd="build/student")
@@ -61,6 +76,7 @@ def main(folder, *options):
     with open("results/grades.csv", encoding="utf-8-sig", newline="") as file:
         totals = {row["student"]: float(row["total"]) for row in csv.DictReader(file)}
     assert totals["odd_names"] == totals["right"] > totals["Łukasz"] == 0, totals
+    assert "interpretation" in marking_screen("results")
     print(f"All steps passed on {sys.platform}.")
 
 

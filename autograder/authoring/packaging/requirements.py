@@ -19,7 +19,7 @@ _STUDENTS_LIBRARIES = (
     *("formulaic", "matplotlib", "msgspec", "numpy", "pandas"),
     *("pyreadr", "scikit-learn", "scipy", "seaborn", "statsmodels"),
 )
-_FOR_THE_MARKING_SCREEN = ("flask", "pygments", "waitress")
+_FOR_THE_MARKING_SCREEN = ("flask", "pygments", "waitress", "werkzeug")
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 
 
