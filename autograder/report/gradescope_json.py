@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ..answers.as_text import shown
+from ..answers.language import in_language
 from ..answers.public_checks import WELL_FORMED
 from ..grading.grade import Grade
 from ..marking.records import Mark, Outcome, Scheme
@@ -68,7 +69,7 @@ def _while_running(grade: Grade, visibility: str, name: str = "When your code ra
 def _public_checks(grade: Grade, scheme: Scheme) -> Iterator[Test]:
     assert grade.run
     for question in scheme.questions:
-        found = scheme.public_problems(question, grade.run.final, grade.run.checks)
+        found = scheme.public_problems(question, grade.run.final, grade.run.checks, grade.marks, grade.language)
         text = "\n".join(found) or WELL_FORMED
         yield _test(f"Public check: {question.title}", text, "visible", not found)
 
@@ -90,6 +91,8 @@ def _answer(mark: Mark, scheme: Scheme, visibility: str) -> Test:
 
 def _rubrics(grade: Grade, scheme: Scheme) -> Iterator[str]:
     for mark in grade.marks:
-        rule = scheme.key.answers[mark.name].rule
-        if mark.outcome in (Outcome.WRITTEN, Outcome.NEEDS_PERSON) and rule and rule.words:
-            yield f"Rubric for {mark.name}: {rule.words}"
+        node = scheme.key.answers[mark.name]
+        if mark.outcome in (Outcome.WRITTEN, Outcome.NEEDS_PERSON) and node.kind and node.rule:
+            notes = node.kind.marker_notes if node.is_written else node.rule.words
+            if lines := [*filter(None, [notes]), *(f"{item.points:+g}: {item.text}" for item in node.kind.rubric)]:
+                yield in_language("\n".join([f"Rubric for {mark.name}:", *lines]), grade.language)
