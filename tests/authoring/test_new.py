@@ -115,7 +115,8 @@ def test_each_topic_agrees_with_statsmodels_and_with_r(tmp_path, formula, option
     build(str(tmp_path / "a"), tmp_path / "out", language="both")  # it fails unless both solutions earn every point
     assert "lm(formula, data)" in (tmp_path / "out/student-r/a.Rmd").read_text()
     assert "lm(formula" not in (tmp_path / "out/student/a.ipynb").read_text()
-    assert "Residual standard error" in (tmp_path / "out/solution-r.html").read_text()
+    page = (tmp_path / "out/solution-r.html").read_text()
+    assert "Residual standard error" in page and page.count("<img") == (5 if "plots" in made.topics else 0)
 
 
 @pytest.mark.parametrize(

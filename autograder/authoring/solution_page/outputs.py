@@ -28,7 +28,8 @@ def recorded(
     job = job_of(tuple(Cell(f"cell {number}", call, language) for number, call in enumerate(calls, 1)))
     files = {f"_cell_{number}.txt": source.encode() for number, source in enumerate(sources)}
     files[f"_{recorder}"] = Path(__file__).with_name(f"{recorder}.txt").read_bytes()
-    done = run(replace(job, names=(*job.names, *names), files={**job.files, **files}))
+    pictures = job.names if language == "r" else ()  # there the sandbox draws only the figures that are answers
+    done = run(replace(job, pictures=pictures, names=(*job.names, *names), files={**job.files, **files}))
     return [_outputs(done.final.get(name)) for name in names], done
 
 
