@@ -139,7 +139,7 @@ def rich(tmp_path_factory):
         *STUBS,
     )
     key = KEY.replace("@number", 'more = data_file("more.csv")\n\n@number').replace("mean(data)", "mean(more)")
-    solution = SOLUTION.replace("mean = data.y.mean()", "import tools\nmean = tools.mean(pd.read_csv('more.csv').y)")
+    solution = SOLUTION.replace("mean = data.y.mean()", "import tools\nmean = tools.average(pd.read_csv('more.csv').y)")
     files = {
         "handout.ipynb": handout,
         "key.py": key.replace("return data.y.mean()", '"""SECRET hint."""\n    return more.y.mean()'),
@@ -147,7 +147,7 @@ def rich(tmp_path_factory):
         "points.csv": LINE["points.csv"],
         "more.csv": "x,y\n1,10\n2,15\n",
         "answers.csv": "name,value\nSECRET,1\n",
-        "tools.py": "def mean(values):\n    return sum(values) / len(values)\n",
+        "tools.py": "def average(values):\n    return sum(values) / len(values)\n",
         "img/line.png": PICTURE,
     }
     build(str(write_files(folder, files)), folder / "build")
@@ -169,7 +169,7 @@ def test_a_notebook_handed_in_alone_is_graded_with_the_other_files(rich, tmp_pat
 
 def test_the_solutions_page_has_the_questions_outputs_and_answers_and_stands_alone(rich):
     page = (rich / "solution.html").read_text()
-    parts = ["<h1>Two files", "<math", "mean = tools.mean(", "rows: 30", 'class="dataframe"', "<code>mean", "12.5"]
+    parts = ["<h1>Two files", "<math", "mean = tools.average(", "rows: 30", 'class="dataframe"', "<code>mean", "12.5"]
     assert re.search(".*".join(map(re.escape, parts)), page, re.DOTALL)
     assert re.findall(r'src="([^,"]*)', page) == ["data:image/png;base64"] * 3
     assert "SECRET" not in page
