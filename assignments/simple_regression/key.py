@@ -121,6 +121,11 @@ t_p_value = fit.p("height", points=2).advise(
     "Take {python: `stats.t.sf(abs(t), n - 2)` | r: `pt(-abs(t), n - 2)`}, which is one tail, and double it.")
 f_statistic = fit.f_statistic(points=1).advise(
     r"Check the brackets. Your F should equal t². $$F = \frac{\text{TSS} - \text{RSS}}{\text{RSS} / (n - 2)}$$")
+
+@f_statistic.also
+def square_of_t(t_statistic):
+    return t_statistic**2
+
 f_p_value = fit.f_p_value(points=1).advise(
     """Take {python: `stats.f.sf(F, 1, n - 2)` | r: `pf(F, 1, n - 2, lower.tail = FALSE)`}. It has one tail, so do not
     double it.""")

@@ -7,7 +7,8 @@ from ..key.graph import Change, KeyFault
 from ..key.ready_made.regression import Regression
 from . import wording
 from .findings import Finding
-from .records import Outcome
+from .records import Mark, Outcome
+from .review import ReviewKind, ReviewReason
 from .search import Search
 from .strategies import STRATEGIES
 
@@ -40,8 +41,15 @@ def _without_comparing(search: Search) -> Finding | None:
     for parent in search.node.lineage:
         if parent.is_decision and parent.name not in search.context.earlier:
             message = f"`{name}` is marked on your `{parent.name}`, which is missing or cannot be used."
-            return Finding(search.mark(Outcome.MALFORMED, 0, message), search.read)
+            mark = search.mark(Outcome.MALFORMED, 0, message)
+            return Finding(mark if parent.name in search.under_review else _rests_on(mark, parent.name), search.read)
     return None
+
+
+def _rests_on(mark: Mark, decision: str) -> Mark:
+    """The answer may be right for the model or the regressor that the student meant."""
+    text = f"`{decision}` is missing or cannot be used, so the answers that rest on it have no points."
+    return replace(mark, review=ReviewReason(ReviewKind.ANSWER, text, decision))
 
 
 def _by_comparing(search: Search) -> Finding:

@@ -93,6 +93,10 @@ class DataColumns:
                 return StudentFit(fit.seen, fit.response[order], fit.matrix[order], rows[order])
         return None
 
+    def is_transform(self, name: str, fit: StudentFit) -> bool:
+        """True if the traced fit's response is a transform of this column."""
+        return name in self.numbers and _is_transform(self.numbers[name][fit.rows], fit.response)
+
     def explain(self, column: Floats, rows: Rows, without: Collection[str]) -> bool:
         """True if the column is a transform, a sum, or a product or ratio of the data's columns, these apart."""
         numbers, logarithms, dummies = (

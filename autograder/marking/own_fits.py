@@ -33,13 +33,13 @@ class Verdict(IntEnum):
 
 @dataclass(frozen=True)
 class FitSlip:
-    """Equal slips are charged once, in however many fits they show."""
+    """Equal slips are charged once, in however many fits they show. A fit's declared mistakes count by their names."""
 
     name: str
     hint: str = field(compare=False)
-    model: Node | None = None
-    """None if the slip is in the data, and so in every model."""
-    verdict: Verdict = Verdict.CHARGED_ONCE
+    terms: tuple[str, ...] = ()
+    """Those that are lacking or too many."""
+    verdict: Verdict = field(default=Verdict.CHARGED_ONCE, compare=False)
 
 
 @dataclass(frozen=True)
@@ -111,13 +111,13 @@ class OwnFits:
             for fit, found_in_data in traced.items():
                 with suppress(FormulaError, np.linalg.LinAlgError):
                     designs, slips = _judged(found_in_data or fit, task, node, columns)
-                    in_data: Scenario = ()
+                    # A table that compares models may have this fit on other rows, and the rest on the right ones.
+                    in_data: list[Scenario] = [()]
                     if found_in_data and columns is self._trace(data)[0]:
-                        in_data = (Change.to(DATA, _changed_data(found_in_data, columns)[1]),)
-                    scenarios += [
-                        OwnFit((*in_data, Change.to(node, replace(task, design=d))), slips, fit.seen.place)
-                        for d in designs
-                    ]
+                        _, frame, differs = _changed_data(found_in_data, columns)
+                        in_data[:0] = [(Change.to(DATA, frame),)] * bool(differs)
+                    refits = [Change.to(node, replace(task, design=design)) for design in designs]
+                    scenarios += [OwnFit((*rest, refit), slips, fit.seen.place) for rest in in_data for refit in refits]
         return scenarios
 
 
@@ -130,14 +130,26 @@ def _changed_data(fit: StudentFit, columns: DataColumns) -> tuple[bytes, pd.Data
         for mine in (fit.response, *fit.varying.values())
         if len(np.unique(mine)) > 2 and spans(numbers[fit.rows], mine) and not same(mine, numbers[fit.rows])
     }
+    slips = [*_row_slips(len(fit.rows), len(columns.data)), *_unit_slips(list(units))]
+    if (
+        (response := fit.seen.response_name) in columns.numbers
+        and columns.is_transform(response, fit)
+        and not spans(columns.numbers[response][fit.rows], fit.response)
+    ):
+        units[response] = fit.response  # the column itself was overwritten, as with its logarithm
+        slips.append(_transformed(response))
     frame = columns.data.iloc[fit.rows].assign(**units)
     key = b"".join([fit.rows.tobytes(), *(mine.tobytes() for mine in units.values())])
-    return key, frame, (*_row_slips(len(frame), len(columns.data)), *_unit_slips(list(units)))
+    return key, frame, tuple(slips)
 
 
 def _row_slips(used: int, available: int) -> list[FitSlip]:
     verdict = Verdict.NO_CREDIT if 2 * used < available else Verdict.CHARGED_ONCE
     return [FitSlip("rows_left_out", wording.rows_left_out(used, available), verdict=verdict)] * (used < available)
+
+
+def _transformed(response: str) -> FitSlip:
+    return FitSlip("other_response", wording.transformed_response(response))
 
 
 def _unit_slips(names: list[str]) -> list[FitSlip]:
@@ -148,7 +160,7 @@ def _judged(fit: StudentFit, task: Fit, node: Node, columns: DataColumns) -> tup
     """The designs that stand for the student's fit, and its slips."""
 
     def refused(name: str, hint: str, verdict: Verdict = Verdict.NO_CREDIT) -> tuple[list[Design], tuple[FitSlip, ...]]:
-        return [as_it_stands(fit)], (FitSlip(name, hint, node, verdict),)
+        return [as_it_stands(fit)], (FitSlip(name, hint, verdict=verdict),)
 
     formula, response = task.design.formula, task.design.formula.response
     if fit.rows is None:
@@ -160,7 +172,10 @@ def _judged(fit: StudentFit, task: Fit, node: Node, columns: DataColumns) -> tup
         return refused("other_data", wording.OTHER_DATA, Verdict.UNTRACED)
     if found is None:
         swapped = spans(fit.matrix, rows[response.columns[0]].to_numpy(float))
-        return refused("another_response", wording.another_response(response.name, swapped))
+        hint = wording.another_response(response.name, swapped)
+        if columns.is_transform(response.columns[0], fit):
+            return [as_it_stands(fit, rows.index)], (_transformed(response.name), *_row_slips(len(rows), task.n))
+        return refused("x_and_y_swapped" if swapped and len(fit.varying) == 1 else "another_response", hint)
     if strange := untraced(fit, found.own_columns, columns, response.columns):
         if untraced(fit, found.own_columns, columns, ()):
             return refused("other_data", wording.untraced_columns(strange), Verdict.UNTRACED)
@@ -168,17 +183,21 @@ def _judged(fit: StudentFit, task: Fit, node: Node, columns: DataColumns) -> tup
     free = any(parent.kind and parent.kind.formula_for for parent in node.lineage)
     slips = [
         *_row_slips(len(rows), task.n),
-        *_term_slips(found, formula, node, free),
+        *_term_slips(found, formula, free),
         *_unit_slips([] if free else found.rescaled),
     ]
     return [found.design, as_it_stands(fit, rows.index)], tuple(slips)
 
 
-def _term_slips(found: Differences, formula: Formula, node: Node, free: bool) -> list[FitSlip]:
+def _term_slips(found: Differences, formula: Formula, free: bool) -> list[FitSlip]:
     """A student's own `y ~ .` means the columns that they had."""
     differing = {*found.lacking, *found.further}
     if not differing or (free and re.search(r"[~+]\s*\.(?!\w)", formula.text) and INTERCEPT not in differing):
         return []
     unrelated = 2 * len(set(found.lacking) - {INTERCEPT}) > len(formula.terms)
     verdict = Verdict.NO_CREDIT if unrelated else Verdict.CHARGED_ONCE
-    return [FitSlip("other_terms", wording.other_terms(found.lacking, found.further, free), node, verdict)]
+    return [
+        FitSlip(
+            "other_terms", wording.other_terms(found.lacking, found.further, free), tuple(sorted(differing)), verdict
+        )
+    ]

@@ -12,6 +12,7 @@ from ..answers.forms import Context
 from ..answers.values import Figure, Value
 from ..key.graph import Change, KeyFault, Node, NotApplicable, Rule, Scenario
 from ..key.precision import Precision
+from ..key.ready_made.regression import Regression
 from .findings import CarriedAnswer, Finding, Mix, mixes
 from .match import Hit, best_hit
 from .own_fits import OwnFit, OwnFits
@@ -40,8 +41,16 @@ class Search:
         self.carried = [
             one for f in earlier for one in f.carried if one.source in inputs or self._mistaken(one.changes)
         ]
+        self.under_review = {name for name, finding in inputs.items() if finding.mark.review}
         self.held = [finding.held for finding in inputs.values() if finding.held]
         self.charged = {slip: finding.mark.name for finding in earlier for slip in finding.slips}
+        # The same mistake in another fit has been paid for.
+        paid = {slip.name: source for slip, source in self.charged.items()}
+        repeated = [m for one in node.lineage for m in one.mistakes if m.rule.name in paid] if paid else []
+        groups = [[m] for m in repeated] + [[m for m in repeated if isinstance(m.node, Regression)]] * (
+            len(repeated) > 1
+        )
+        self.carried += [CarriedAnswer(paid[group[0].rule.name], tuple(group)) for group in groups if group]
         self.precision = scheme.precision(node.name)
         self.read: Any = None
         self.condition = 1.0

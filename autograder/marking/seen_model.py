@@ -1,6 +1,6 @@
 """Mark on the model that a student fitted, where their formula is missing or cannot be used with the data alone."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from types import EllipsisType
 
@@ -13,7 +13,7 @@ from . import wording
 from .answer import mark_answer
 from .findings import Finding
 from .own_fits import OwnFits
-from .records import Outcome, Scheme
+from .records import Mark, Outcome, Scheme
 from .search import Search
 
 
@@ -47,14 +47,15 @@ def mark_seen_model(scheme: Scheme, fits: OwnFits, node: Node, model: SeenModel)
     return replace(usable, mark=mark, decision=(Change.to(DATA, model.data), *usable.decision))
 
 
-def with_doubts(scheme: Scheme, values: Mapping[str, object], findings: list[Finding]) -> list[Finding]:
-    """We may have misread such a model, so a person looks at each loss on it that nothing explains."""
-    seen = {scheme.key.answers[name] for name, value in values.items() if isinstance(value, SeenModel)}
-
-    def checked(finding: Finding) -> Finding:
-        mark, node = finding.mark, scheme.key.answers[finding.mark.name]
-        if mark.outcome in (Outcome.WRONG, Outcome.MALFORMED) and not mark.review and seen & node.lineage.keys():
-            return replace(finding, mark=mark.under_review(wording.on_seen_model(mark.name)))
-        return finding
-
-    return list(map(checked, findings))
+def with_doubts(scheme: Scheme, findings: Collection[Finding]) -> Iterator[Mark]:
+    """We may have misread a model that we restated, so a person looks at each loss on it that nothing explains."""
+    restated = {
+        scheme.key.answers[finding.mark.name]
+        for finding in findings
+        if any(change.node is DATA for change in finding.decision)
+        and finding.read.formula.text != str(finding.mark.value).strip()
+    }
+    for mark in (finding.mark for finding in findings):
+        unexplained = mark.outcome in (Outcome.WRONG, Outcome.MALFORMED) and not mark.review
+        doubtful = unexplained and not restated.isdisjoint(scheme.key.answers[mark.name].lineage)
+        yield mark.under_review(wording.on_seen_model(mark.name)) if doubtful else mark

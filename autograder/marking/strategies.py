@@ -10,10 +10,11 @@ from ..answers.scalars import as_number
 from ..key.copying import copied_inputs
 from ..key.graph import Change
 from ..key.precision import ILL_CONDITIONED, Match, Precision, last_place
+from ..key.ready_made.regression import Regression
 from . import wording
 from .findings import Finding, Mix
 from .match import Hit
-from .own_fits import Verdict
+from .own_fits import FitSlip, Verdict
 from .records import Outcome
 from .search import Search
 
@@ -93,11 +94,12 @@ def mistake_in_own_fit(search: Search) -> Finding | None:
 
 def badly_presented(search: Search) -> Finding | None:
     """The right value, but rounded too far, without labels or with its axes swapped."""
-    if (hit := search.compare()) and hit.interpretation.slip and hit.match >= Match.NEAR:
-        return _diagnosed(search, *hit.interpretation.slip, hit, search.diagnosing)
-    if hit and hit.match is Match.COARSE:
-        hint = wording.rounded_too_far(search.precision.digits)
-        return _diagnosed(search, "rounded_too_far", hint, hit, search.precision)
+    for hit in filter(None, (search.compare(mix.changes) for mix in search.mixes() if mix.credit == 1)):
+        if hit.interpretation.slip and hit.match >= Match.NEAR:
+            return _diagnosed(search, *hit.interpretation.slip, hit, search.diagnosing)
+        if hit.match is Match.COARSE:
+            hint = wording.rounded_too_far(search.precision.digits)
+            return _diagnosed(search, "rounded_too_far", hint, hit, search.precision)
     return None
 
 
@@ -133,7 +135,7 @@ def wrong(search: Search) -> Finding:
         outcome = Outcome.MALFORMED if flaw else Outcome.WRONG
         return Finding(search.mark(outcome, 0, f"`{node.name}` {fault}"), search.read)
     nearest = best if best and share else hit
-    fault = kind.explain(nearest.interpretation.value, nearest.expected, search.precision)
+    fault = flaw or kind.explain(nearest.interpretation.value, nearest.expected, search.precision)
     mark = search.mark(
         Outcome.PARTIAL if share else Outcome.WRONG, share, f"`{node.name}` {fault} {search.advice.words}".strip()
     )
@@ -187,8 +189,10 @@ def _declared_mistake(search: Search, at_least: Match) -> Finding | None:
             strict = not earlier and mistake.node is search.node
             hit = search.compare((*earlier, mistake), search.diagnosing, strict)
             if hit and hit.match >= at_least and _is_evidence(search, hit):
-                hint = wording.hint(search.node, mistake)
-                return _diagnosed(search, mistake.rule.name, hint, hit, search.diagnosing)
+                name, hint = mistake.rule.name, wording.hint(search.node, mistake)
+                finding = _diagnosed(search, name, hint, hit, search.diagnosing)
+                in_a_fit = isinstance(mistake.node, Regression) and mistake.rule.ready_made
+                return replace(finding, slips=(FitSlip(name, hint),) * in_a_fit)
     return None
 
 
@@ -222,7 +226,7 @@ def _largest_share(search: Search, precision: Precision) -> tuple[float, Hit | N
     """The most that the answer earns in part, as it is or given earlier ones, and in which comparison."""
     shares: list[tuple[float, Hit | None]] = []
     for mix in search.mixes():
-        if (hit := search.compare(mix.changes)) and (search.kind.partial or not hit.interpretation.slip):
+        if (hit := search.compare(mix.changes, precision)) and (search.kind.partial or not hit.interpretation.slip):
             value = search.read if search.kind.partial else hit.interpretation.value
             shares.append((mix.credit * search.kind.share(value, hit.expected, precision), hit))
     return max(shares, key=lambda pair: pair[0], default=(0, None))

@@ -61,8 +61,8 @@ def mark_submission(
         views = list({tuple(id(view.get(name, ...)) for name in scheme.key.answers): view for view in views}.values())
         view, best = max(((view, marker.question(question, view)) for view in views), key=lambda v: _merit(v[1]))
         counted |= {name: view[name] for name in question.answers if name in view}
-        findings |= dict(zip(question.answers, with_doubts(scheme, view, best), strict=True))
-    marks = (marker.in_hindsight(finding, findings.values()).mark for finding in findings.values())
+        findings |= dict(zip(question.answers, best, strict=True))
+    marks = with_doubts(scheme, [marker.in_hindsight(finding, findings.values()) for finding in findings.values()])
     return [_in_language(mark, language) for mark in marks]
 
 

@@ -67,6 +67,10 @@ def another_response(response: str, swapped: bool) -> str:
     return f"This comes from a fit that explains something other than `{response}`.{question}"
 
 
+def transformed_response(response: str) -> str:
+    return f"This comes from another response than `{response}`: a transform of it, such as its logarithm."
+
+
 def response_among_regressors(response: str) -> str:
     return (
         f"This comes from a fit with `{response}`, or a column made from it, among the regressors. It explains itself."

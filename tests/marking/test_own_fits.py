@@ -162,6 +162,35 @@ def test_dropped_rows_are_charged_once_across_models_and_summaries(cars):
     assert losses(marks) == {"mean_price": "rows_left_out"}
 
 
+@pytest.mark.parametrize(
+    ("change", "terms", "mistake"),
+    [
+        (lambda d: d.assign(price=np.log(d.price)), "", "other_response"),
+        (lambda d: d, " - 1", "no_intercept"),
+        (lambda d: d, " + stroke", "other_terms"),
+    ],
+)
+def test_the_same_slip_in_two_fits_is_charged_once(cars, change, terms, mistake):
+    small, large = (
+        smf.ols(f"price ~ {x}{terms}", change(cars)).fit() for x in ("horsepower", "horsepower + curbweight")
+    )
+    marks = mark(
+        scheme_of(TWO_MODELS, cars), fits=[seen(small), seen(large)], beta_small=small.params, beta_large=large.params
+    )
+    assert losses(marks) == {"beta_small": mistake}
+
+
+def test_a_comparison_may_mix_a_fit_on_fewer_rows_with_a_right_one(cars):
+    scheme = scheme_of(TWO_MODELS + 'both = comparison({"small": small, "large": large}, ["rse"])', cars)
+    small, large = (
+        smf.ols("price ~ horsepower", cars.iloc[30:]).fit(),
+        smf.ols("price ~ horsepower + curbweight", cars).fit(),
+    )
+    both = {"small": {"rse": small.scale**0.5}, "large": {"rse": large.scale**0.5}}
+    marks = mark(scheme, fits=[seen(small), seen(large)], beta_small=small.params, both=both)
+    assert losses(marks) == {"beta_small": "rows_left_out"}
+
+
 def test_a_missing_intercept_is_not_charged_again_in_a_prediction(cars):
     fit = smf.ols("price ~ horsepower + curbweight - 1", cars).fit()
     prediction = fit.predict(CAR)

@@ -198,6 +198,29 @@ def test_a_number_with_one_digit_gets_no_diagnosis_by_chance(everything, cars):
     assert found == [{"p": "wrong"}, {"p": "slip"}]
 
 
+def test_slopes_without_their_intercept_keep_their_share(everything, fit):
+    beta = mark(everything, formula=FORMULA, beta=fit.params.drop("Intercept"))["beta"]
+    assert beta.points == pytest.approx(6 / 7) and "no row for the intercept" in beta.message
+
+
+def test_a_diagnosis_does_not_cost_a_table_its_right_columns(cars, fit):
+    source = f'a = regression({FORMULA!r})\ntable = comparison({{"a": a}}, ["adj_r_squared", "aic", "bic"], points=3)'
+    found = mark(scheme_of(source, cars), table={"a": {"adj_r_squared": fit.rsquared, "aic": fit.aic, "bic": fit.bic}})
+    assert (found["table"].points, found["table"].mistake) == (2, "not_adjusted")
+
+
+def test_unlabelled_values_may_come_from_sorted_data_and_not_in_any_order(cars):
+    scheme = scheme_of('fit = regression("price ~ horsepower")\nresiduals = fit.residuals()', cars)
+    orders = (cars.sort_values("curbweight", ascending=False), cars.sample(frac=1, random_state=0))
+    found = [mark(scheme, residuals=smf.ols("price ~ horsepower", d).fit().resid.to_numpy()) for d in orders]
+    assert [marks["residuals"].points for marks in found] == [1, 0]
+
+
+def test_answers_that_rest_on_a_missing_decision_go_to_a_person(sketch, fit):
+    assert "`formula` is missing" in mark(sketch, rss=fit.ssr)["rss"].review.text
+    assert not any(one.review for one in mark(sketch).values())
+
+
 def test_intervals_sets_and_choices_are_followed_through(cars, fit):
     source = """
 @number()

@@ -11,6 +11,10 @@ from ..values import Value
 from .base import NOT_FINITE, Context, Form
 from .number import ZERO_P_VALUE
 
+_EVERY_ROW = (
+    "Every coefficient needs one, the intercept too{python: , which scikit-learn keeps in `intercept_`. | r: .}"
+)
+
 
 class TermTableForm(Form):
     width: int = 1
@@ -40,7 +44,7 @@ class TermTableForm(Form):
             return explain_mismatch(value, design)
         rank, count = len(design.kept) if design else self.rank, len(value.values)
         if count < rank:
-            return f"has {count} row{'s' * (count != 1)}, too few for this model. Every coefficient needs one."
+            return f"has {count} row{'s' * (count != 1)}, too few for this model. {_EVERY_ROW}"
         if np.isfinite(value.values).all(axis=1).sum() < rank:
             return NOT_FINITE
         if self.nonzero and not value.values.all():

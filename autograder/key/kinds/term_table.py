@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Any, Literal
 
 import numpy as np
@@ -15,7 +16,7 @@ from ...answers.model_coding import explain_mismatch, readings, same_model
 from ...answers.tables import LabelledNumbers
 from ...answers.values import Frame, Series, Value
 from ...errors import AssignmentError
-from ...models.formulas.design import Column
+from ...models.formulas.design import INTERCEPT, Column
 from ...models.formulas.rank import Floats
 from ...models.model import Model
 from ..graph import Change, Evaluator, KeyFault, Node, NotApplicable, Rule, Scenario
@@ -97,7 +98,7 @@ class TermTable(Kind):
             self.form,
             model=self.form.model if self._fits_the_formula(node, evaluator) else None,
             rank=min((fit.rank for fit in fits), default=1),
-            nonzero=self.quantity == "p" and not any(fit.p.min() <= P_SLACK for fit in fits),
+            nonzero=self.quantity == "p" and bool(self.form.model or all(fit.p.min() > P_SLACK for fit in fits)),
         )
 
     def _fits_the_formula(self, node: Node, evaluator: Evaluator) -> bool:
@@ -131,6 +132,17 @@ class TermTable(Kind):
             columns = self._by_value(first.columns, range(len(first.columns)), grids[0], node, evaluator, scenario)
             for interpretation in self._codings(columns, grids[0], value, fit, evaluator, scenario):
                 yield replace(interpretation, slip=_ORDER)
+        if not first and fit.design.has_intercept and len(value.values) == len(fit.design.columns) - 1 > 0:
+            yield from self._without_intercept(value, fit, evaluator, scenario)
+
+    def _without_intercept(
+        self, value: LabelledNumbers, fit: Model, evaluator: Evaluator, scenario: Scenario
+    ) -> Iterator[Interpretation]:
+        """scikit-learn keeps the intercept apart. A table of the slopes alone is right in all rows but that one."""
+        grid = np.sort(np.vstack([np.full(self.form.width, np.nan), value.values]))
+        whole = LabelledNumbers(value.labels and (INTERCEPT, *value.labels), grid)
+        for reading in islice(readings(whole, fit.design), 1):
+            yield from self._codings(reading.columns, grid, whole, fit, evaluator, scenario)
 
     def misfit(self, value: LabelledNumbers, evaluator: Evaluator, scenario: Scenario) -> str:
         return explain_mismatch(value, evaluator.value(self.inputs[0], scenario).design)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import product
 from typing import Any, Literal
 
 import numpy as np
@@ -132,6 +133,7 @@ class Vector(Array):
             for rows in [index, index + 1] if index.dtype.kind == "i" else [index]:  # R counts from 1
                 if list(mine) != (labels := list(map(str, rows))) and mine.keys() == set(labels):
                     yield Interpretation(np.array([mine[label] for label in labels]))
+        yield from map(Interpretation, _unsorted(value.values, expected, evaluator.data))
 
     def adopt(self, value: Floats, like: Any = None) -> Any:
         return pd.Series(value, like.index) if isinstance(like, pd.Series) and len(like) == len(value) else value
@@ -143,6 +145,17 @@ class Vector(Array):
         if self.compare(np.sort(value), np.sort(truth), precision) >= Match.NEAR:
             return "has the right numbers in another order."
         return "is not right."
+
+
+def _unsorted(values: Floats, expected: pd.Series, data: pd.DataFrame) -> Iterator[Floats]:
+    """The values in the data's order, if they come from the data sorted by one column and have lost their labels."""
+    if len(values) != len(data) or not expected.index.equals(data.index) or expected.dtype.kind != "f":
+        return
+    margin = 0.01 * np.ptp(expected)
+    if np.allclose(np.sort(values), np.sort(expected), 0, margin) and not np.allclose(values, expected, 0, margin):
+        numbered = data.reset_index(drop=True)
+        for column, ascending, method in product(data.columns[:50], (True, False), ("quicksort", "stable")):
+            yield values[np.argsort(numbered[column].sort_values(ascending=ascending, kind=method).index)]
 
 
 class Interval(Vector):
