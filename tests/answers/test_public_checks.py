@@ -166,7 +166,7 @@ def test_the_check_cannot_tell_right_values_from_wrong_ones(checked, right):
         ("limits", np.full((3, 2), np.nan), "holds NaN"),
         ("summary", [np.nan, 2], "holds NaN"),
         ("p", 0.000, "is exactly 0"),
-        ("p_values", [0.5, 0.000, 0.2], "is exactly 0"),
+        ("p_values", [0.5, 0.000, 0.000], "is exactly 0"),
         ("coefficients_of", lambda x, y: 1.0, "too few"),
         ("rss_of", lambda x, y: 1.0, "returns the same whatever its arguments"),
         ("letters", ["a", "z"], "holds the text 'z', which is none of"),

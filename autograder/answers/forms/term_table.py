@@ -25,8 +25,8 @@ class TermTableForm(Form):
     """The student's coefficients, where an earlier answer asks for them."""
     rank: int = 1
     """The number of coefficients that the model can estimate, if the model is not the student's."""
-    nonzero: bool = False
-    """True for p-values that cannot be 0."""
+    zeros: int | None = None
+    """For p-values, how many are so small that 0 is accepted."""
 
     def needs(self) -> list[str]:
         return [name for name in (*self.marked_on, self.model, self.estimates) if name]
@@ -47,7 +47,7 @@ class TermTableForm(Form):
             return f"has {count} row{'s' * (count != 1)}, too few for this model. {_EVERY_ROW}"
         if np.isfinite(value.values).all(axis=1).sum() < rank:
             return NOT_FINITE
-        if self.nonzero and not value.values.all():
+        if self.zeros is not None and np.sum(value.values == 0) > self.zeros:
             return f"has a row that {ZERO_P_VALUE}"
         if self.width == 2 and np.any((value.values == 0).sum(axis=1) == 1):
             return "has a limit of exactly 0. Where `summary()` prints 0.000, assign the computed table instead."

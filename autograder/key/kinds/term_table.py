@@ -98,7 +98,7 @@ class TermTable(Kind):
             self.form,
             model=self.form.model if self._fits_the_formula(node, evaluator) else None,
             rank=min((fit.rank for fit in fits), default=1),
-            nonzero=self.quantity == "p" and bool(self.form.model or all(fit.p.min() > P_SLACK for fit in fits)),
+            zeros=max((int((fit.p <= P_SLACK).sum()) for fit in fits), default=None) if self.quantity == "p" else None,
         )
 
     def _fits_the_formula(self, node: Node, evaluator: Evaluator) -> bool:

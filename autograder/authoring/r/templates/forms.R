@@ -99,7 +99,7 @@ TermTableForm <- function(x, form, context) {
     "has too few rows for this model. Every coefficient needs one."
   } else if (sum(is.finite(found)) < form$width * rank) {
     NOT_FINITE
-  } else if (form$nonzero && is.null(dim(x)) && 0 %in% found) {
+  } else if (is.null(dim(x)) && sum(found %in% 0) > (form$zeros %or% Inf)) {
     paste("has a row that", ZERO_P_VALUE)
   }
 }
