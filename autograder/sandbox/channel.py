@@ -11,13 +11,15 @@ from typing import Annotated
 
 import msgspec
 
-from ..answers.values import TOO_LARGE, Other, SeenFit, Value
+from ..answers.values import TOO_LARGE, Other, SeenFit, SeenValue, Value
 from .jobs import MB, Job
 
 ANSWERS_SIZE = 16 * MB
 FITS_SIZE = 32 * MB
-SIZE = ANSWERS_SIZE + FITS_SIZE + 4 * MB
+SEEN_SIZE = 4 * MB
+SIZE = ANSWERS_SIZE + FITS_SIZE + SEEN_SIZE + 4 * MB
 MAX_FITS = 40
+MAX_SEEN = 200
 MAX_MESSAGE = 500
 MAX_MESSAGES = 50
 STARTING = -1
@@ -48,6 +50,7 @@ class Report(msgspec.Struct):
     near_names: dict[str, Message] = {}
     near_values: dict[str, Value] = {}
     fits: Annotated[list[SeenFit], msgspec.Meta(max_length=MAX_FITS)] = []
+    seen: Annotated[list[SeenValue], msgspec.Meta(max_length=MAX_SEEN)] = []
 
 
 class Sender:
@@ -97,6 +100,7 @@ class Receiver:
             and report.near_names.keys() == report.near_values.keys()
             and all(0 <= step < len(job.cells) for step in steps)
             and {fit.place for fit in report.fits} <= {cell.place for cell in job.cells}
+            and {value.place for value in report.seen} <= set(job.watched)
             and (job.fits or not report.fits)
         )
         return report if sound else None

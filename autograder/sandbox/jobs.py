@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..answers.values import SeenFit, Value
+from ..answers.values import SeenFit, SeenValue, Value
 
 MB = 2**20
 DEFAULT_LANGUAGE = "python"
@@ -86,6 +86,8 @@ class Job:
     """The figures to render."""
     fits: bool = False
     """Whether to record the regressions that the code fits."""
+    watched: tuple[str, ...] = ()
+    """The places of the cells whose printed and unassigned values are wanted."""
     older_libraries: bool = False
     """Whether the libraries should behave as the oldest versions that a handout allows."""
 
@@ -137,3 +139,5 @@ class Run:
     near_names: Mapping[str, NearName] = field(default_factory=dict)
     fits: tuple[SeenFit, ...] = ()
     """Distinct fits, oldest first, if the job asked for them."""
+    seen: tuple[SeenValue, ...] = ()
+    """From the job's watched cells, oldest first."""

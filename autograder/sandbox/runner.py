@@ -65,6 +65,7 @@ class Runner:
             {name: statement for name, (_, statement) in report.origins.items()},
             {name: NearName(near, report.near_values[name]) for name, near in report.near_names.items()},
             tuple(report.fits),
+            tuple(report.seen),
         )
 
     def launcher(self, runtime: str = DEFAULT_LANGUAGE) -> Launcher:
