@@ -121,8 +121,8 @@ def pictures_in(markdown: str) -> list[str]:
 
 
 def _is_for_staff(name: str) -> bool:
-    """Also any notebook, since it may hold outputs."""
-    private = r"(?i)(key|simulate)\.py|(.*/)?solutions?(?![a-z]).*|handout\..*|.*\.(ipynb|rmd|qmd)"
+    """Also any notebook, since it may hold outputs, and a README.md, since students get the build's."""
+    private = r"(?i)(key|simulate)\.py|(.*/)?solutions?(?![a-z]).*|handout\..*|readme\.md|.*\.(ipynb|rmd|qmd)"
     return name in PACKAGE_LISTS or bool(re.fullmatch(private, name))
 
 
