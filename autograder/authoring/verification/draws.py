@@ -103,7 +103,8 @@ class Draws:
             raise AssignmentError(
                 f"None of {ATTEMPTS} draws can be used {self.place(number)}: {fault}. "
                 "Use more rows, a smaller model or fewer variants."
-                + ' To draw single rows, put `draw_by = "row"` in the key.' * bool(self.source.cluster)
+                + ' To draw single rows, put `draw_by = "row"` in the key.'
+                * bool(self.source.cluster)
             )
         self.redrawn += 1
         return min(usable, key=lambda draw: len(self._unusual(draw)))
