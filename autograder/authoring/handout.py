@@ -90,10 +90,15 @@ def _with_attachments(cell: Any) -> str:
     return text
 
 
-def read_notebook(path: Path, form: str, language: str = "python") -> list[Any]:
-    """Its code and Markdown with their pasted pictures. Outputs and all metadata stay behind."""
+def read_notebook(path: Path, form: str, language: str = "python", with_r: bool = False) -> list[Any]:
+    """Its code and Markdown with their pasted pictures. Outputs and all metadata stay behind.
+
+    In a handout for both languages the `r` fences are R's cells. In one for Python alone they are there to be read.
+    """
+    text = read_text(path)
+    both = form == "md" and (with_r or in_language(text, language) != text)
     try:
-        cells = jupytext.reads(python_only(read_text(path)) if form == "md" else read_text(path), form).cells
+        cells = jupytext.reads(python_only(text) if both else text, form).cells
     except (ValueError, KeyError, AttributeError, nbformat.ValidationError) as error:
         raise AssignmentError(f"{path.name} cannot be read as a notebook: {error}") from error
     make = {"code": new_code_cell, "markdown": new_markdown_cell}
@@ -106,9 +111,9 @@ def read_notebook(path: Path, form: str, language: str = "python") -> list[Any]:
     ]
 
 
-def read_handout(path: Path, name: str, language: str = "python") -> Handout:
+def read_handout(path: Path, name: str, language: str = "python", with_r: bool = False) -> Handout:
     """A question is the `name = ...` stubs that come before a `grader.check`."""
-    cells, places = read_notebook(path, path.suffix[1:], language), SourceLocations(path)
+    cells, places = read_notebook(path, path.suffix[1:], language, with_r), SourceLocations(path)
     refuse_solution_markers(path)
     headings: list[str] = []
     questions: list[Question] = []

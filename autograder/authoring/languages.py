@@ -32,7 +32,7 @@ class Edition:
 
     def __init__(self, sources: Sources) -> None:
         self.sources, self.path = sources, sources.solution(self.language)
-        self.handout = read_handout(sources.handout, sources.name, self.language)
+        self.handout = read_handout(sources.handout, sources.name, self.language, "r" in sources.solutions)
         self.solution = read_cells(self.path.name, self.path.read_bytes())
         self.places = SourceLocations(self.path)
 

@@ -73,6 +73,8 @@ def used_files(sources: Sources, handout: Handout, withheld: Collection[str] = (
     folder = sources.folder
     present = {path.relative_to(folder).as_posix(): path for path in _files_in(folder)}
     secret = {name for name in present if _is_for_staff(name) or name in withheld}
+    written = _saving_lines("\n".join([handout.code, *map(read_text, sources.solutions.values())]))
+    secret |= {name for name in present if names_file(written, name) and name not in pictures_in(handout.text)}
     found: dict[str, bytes] = {}
     waiting = [(handout.text, handout.code)]
     while waiting:
@@ -94,6 +96,12 @@ def used_files(sources: Sources, handout: Handout, withheld: Collection[str] = (
                 "Put it there or in a folder below, and link to it by that path."
             )
     return dict(sorted(found.items()))
+
+
+def _saving_lines(code: str) -> str:
+    """A file that the solution saves holds its results, though the handout may name it for students to save theirs."""
+    saves = r"""\.to_\w+\(|\b\w*(?:save|write|dump)[\w.]*\(|open\(.*["'][wax]b?["']"""
+    return "\n".join(line for line in code.splitlines() if re.search(saves, line))
 
 
 def _refuse_solutions(path: Path, code: str, handout: Handout) -> None:

@@ -83,12 +83,13 @@ def mistake_in_own_fit(search: Search) -> Finding | None:
         new = [slip for slip in own.slips if slip not in search.charged]
         if new and (hit := search.compare(own.changes, search.diagnosing)) and _is_evidence(search, hit):
             worst = max(new, key=lambda slip: slip.verdict)
-            mark = search.mark(Outcome.MISTAKE, 0, " ".join(slip.hint for slip in new), worst.name)
+            found = _diagnosed(search, worst.name, " ".join(slip.hint for slip in new), hit, search.diagnosing)
             if worst.verdict is Verdict.CHARGED_ONCE:
-                return replace(search.finding(mark, hit, 1), slips=tuple(new))
-            if worst.verdict is Verdict.UNTRACED:
-                mark = mark.under_review(wording.UNTRACED, own.place)
-            return Finding(mark, search.read)
+                return replace(found, slips=tuple(new))
+            untraced = worst.verdict is Verdict.UNTRACED
+            return Finding(
+                found.mark.under_review(wording.UNTRACED, own.place) if untraced else found.mark, search.read
+            )
     return None
 
 

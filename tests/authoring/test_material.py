@@ -94,6 +94,19 @@ def handed_out(folder, text, files):
     return set(used_files(sources, read_handout(sources.handout, "line")))
 
 
+def test_a_file_that_the_solution_saves_is_not_handed_out(tmp_path):
+    files = LINE | {"handout.md": "Read `notes.txt`, and save yours as `answers.csv`.\n\n" + HANDOUT}
+    files |= {"solution.py": SOLUTION + "data.to_csv('answers.csv')", "answers.csv": "rse\n4.5", "notes.txt": "Notes"}
+    sources = find_sources(str(write_files(tmp_path / "line", files)))
+    assert set(used_files(sources, read_handout(sources.handout, "line"))) == {"notes.txt"}
+
+
+def test_r_code_stays_in_a_handout_that_is_for_python_alone(tmp_path):
+    write_files(tmp_path, {"handout.md": "In R it is:\n\n```r\nsigma(fit)\n```\n\n" + HANDOUT})
+    shown = [str(read_handout(tmp_path / "handout.md", "line", with_r=with_r).cells) for with_r in (False, True)]
+    assert ["sigma(fit)" in cells for cells in shown] == [True, False]
+
+
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
