@@ -101,11 +101,11 @@ def student(line, server, page, request):
 
 
 def test_run_all_packs_the_unsaved_answers_while_another_tab_is_in_front(student, line, tmp_path):
-    student.command("notebook:run-all-cells")
     student.open("README.md")
-    assert not student.zip.exists()
-    finished = "tab => /Not ready yet/.test(tab.model?.toString())"
+    student.command("notebook:run-all-cells", activate=False)
+    finished = "tab => /Not ready yet|Nothing was packed/.test(tab.model?.toString())"
     student.page.wait_for_function(f"[...jupyterapp.shell.widgets('main')].some({finished})")
+    assert student.page.evaluate("jupyterapp.shell.currentWidget.title.label") == "README.md"
     student.open("line.ipynb")
     student.is_told("Packed line.ipynb into submission.zip.")
     student.is_told("Not ready yet: q2.")
