@@ -3,7 +3,7 @@
 # A stroke is a list of its kind and of a matrix of x and y, in which a row of NA ends each line or outline.
 # What cannot be recorded exactly makes its panel "unknown", so that a person looks before points are lost.
 
-MAX_PANELS <- 36
+MAX_PANELS <- 120
 MAX_VERTICES <- 500000
 
 is_figure <- function(x) inherits(x, c("ggplot", "recordedplot", "trellis", "gtable", "gg"))
@@ -67,6 +67,8 @@ panel <- function(strokes, labelled, place = identity) {
   })
   c(packed, list(labelled = labelled, unknown = !all(fits) || "unknown" %in% kinds))
 }
+
+is_drawn <- function(panel) panel$unknown || length(c(panel$points, panel$lines, panel$shapes)) > 0
 
 is_label <- function(label) is.language(label) || (is.character(label) && any(nzchar(trimws(label))))
 
@@ -149,7 +151,11 @@ base_panels <- function(recorded) {
   routines <- vapply(calls, function(call) if (inherits(call[[1]], "NativeSymbolInfo")) call[[1]]$name else "", "")
   number <- cumsum(routines == "C_plot_new")
   if (!any(number)) return(if (length(calls) > 2) list(panel(list(UNKNOWN), c(TRUE, TRUE))) else list())
-  lapply(seq_len(min(max(number), MAX_PANELS)), function(n) base_panel(routines[number == n], calls[number == n]))
+  numbers <- seq_len(min(max(number), MAX_PANELS))
+  panels <- lapply(numbers, function(n) base_panel(routines[number == n], calls[number == n]))
+  # `pairs` names its axes in panels that hold nothing else.
+  named <- any(!vapply(panels, is_drawn, NA) & numbers %in% number[routines == "C_text"])
+  if (named) lapply(panels, replace, "labelled", list(c(TRUE, TRUE))) else panels
 }
 
 base_panel <- function(routines, calls) {

@@ -9,7 +9,10 @@ start <- function(job) {
   session$events <- session$answers <- session$drawing <- list()
   session$seen <- current_values()
   session$plots_begun <- 0
-  setHook("plot.new", function() session$plots_begun <- session$plots_begun + 1)
+  setHook("plot.new", function() {
+    session$plots_begun <- session$plots_begun + 1
+    session$on_screen <- NULL
+  })
   tempdir(check = TRUE)
   set.seed(job$seed)
   if (job$fits) watch_fits()
@@ -29,7 +32,7 @@ take_events <- function() {
 }
 
 # Values are not printed: nobody would see them, and drawing a ggplot takes longer than all the rest.
-run <- function(code) {
+run <- function(code, watched) {
   statements <- tryCatch(parse(text = code, keep.source = FALSE), error = function(error) {
     cause <- sub("^<text>:[0-9:]* (.*?) [0-9]+: .*", "\\1", error_text(error))
     tell("error", cause, I(regmatches(code, regexpr("^[\\w.]+(?= *(<-|=))", code, perl = TRUE))), list())
@@ -37,7 +40,11 @@ run <- function(code) {
   for (statement in statements) {
     target <- assignment_target(statement)
     drawn <- if (any(target %in% session$bulky)) drawn_so_far()
-    error <- tryCatch({ eval(statement, globalenv()); NULL }, error = identity)
+    error <- tryCatch(error = identity, {
+      result <- if (watched) eval_watched(statement) else withVisible(eval(statement, globalenv()))
+      if (result$visible && inherits(result$value, c("ggplot", "trellis"))) show_figure(result$value)
+      NULL
+    })
     if (!is.null(error)) {
       tell("error", error_text(error), I(as.character(target)), I(without_value(all.names(statement))))
     }
@@ -90,7 +97,7 @@ interpret_result <- function(name, code, drawn_before) {
 }
 
 current_page <- function() {
-  if (grDevices::dev.cur() > 1) tryCatch(grDevices::recordPlot(), error = function(error) NULL)
+  if (grDevices::dev.cur() > 1) tryCatch(originals$recordPlot(), error = function(error) NULL)
 }
 
 drawn_so_far <- function() list(session$plots_begun, current_page())
@@ -130,9 +137,12 @@ call_answer <- function(name, arguments, forbidden) {
   if (length(used)) list(type = "UsedForbidden", "function" = used[1]) else outcome
 }
 
+picture <- function(name) png_of(session$answers[[name]]$object)
+
 # The bytes of a PNG file, 800 pixels wide.
-picture <- function(name) {
-  figure <- session$answers[[name]]$object
+png_of <- function(figure) {
+  device <- grDevices::dev.cur()
+  on.exit(if (device > 1) grDevices::dev.set(device))
   file <- tempfile(fileext = ".png")
   originals$png(file, 800, 600, res = 110)
   tryCatch(

@@ -40,7 +40,8 @@ in_scratch <- function(path) startsWith(normalizePath(path, "/", mustWork = FALS
 # Where that is a guess, a person looks if points are lost.
 data_instead_of <- function(path) {
   text <- "Your code reads `%s`, which is not here. It was given the assignment's `%s`."
-  tell(if (is_data(path)) "note" else "doubt", sprintf(text, path, session$data_name))
+  as_written <- sub(paste0(session$folder, "/"), "", path, fixed = TRUE) # `here()` puts the scratch folder first
+  tell(if (is_data(path)) "note" else "doubt", sprintf(text, as_written, session$data_name))
   file.path(session$folder, session$data_name)
 }
 
@@ -94,7 +95,7 @@ accommodate_paths <- function() {
     invisible(0)
   })
   replace_function("base", "setwd", function(real) function(dir) {
-    dir <- tryCatch(dir, error = function(error) "the script's folder") # RStudio is not there to be asked
+    dir <- tryCatch(dir, error = function(error) session$folder) # RStudio is not there to name the script's folder
     if (is.null(session$folder) || (is_path(dir) && dir.exists(dir) && in_scratch(dir))) return(real(dir))
     tell("note", sprintf("Your code changes to the folder `%s`, which is not here. It stayed where it was.", dir[1]))
     invisible(getwd())
@@ -115,6 +116,12 @@ recording_device <- function(...) {
   grDevices::dev.control("enable")
 }
 
+# A printed ggplot is not drawn. It is what `recordPlot` gives until the next plot begins.
+show_figure <- function(x, ...) {
+  session$on_screen <- x
+  invisible(x)
+}
+
 really_print <- function(figure) {
   if (inherits(figure, "ggplot") && !inherits(figure, "patchwork")) {
     grid::grid.draw(ggplot2::ggplotGrob(figure))
@@ -127,11 +134,12 @@ accommodate_screens <- function() {
   options(device = recording_device, warn = -1, cli.num_colors = 1)
   devices <- c("pdf", "png", "jpeg", "tiff", "bmp", "svg", "postscript", "cairo_pdf", "x11", "X11", "quartz")
   replace_all(paste0("grDevices::", devices), function(real) recording_device)
+  replace_function("grDevices", "recordPlot", function(real) function(...) session$on_screen %or% real(...))
   viewers <- "utils::View utils::help utils::? utils::browseURL utils::vignette ggplot2::ggsave"
   replace_all(viewers, function(real) nothing)
   setHook(packageEvent("ggplot2", "onLoad"), function(...) {
     for (class in c("ggplot", "ggplot2::ggplot")) {
-      registerS3method("print", class, function(x, ...) invisible(x), baseenv())
+      registerS3method("print", class, show_figure, baseenv())
     }
   })
   replace_all("base::quit base::q", function(real) function(...) tell("note", "`quit()` was left out."))

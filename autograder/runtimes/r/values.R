@@ -26,7 +26,7 @@ capture <- function(x) {
   }
   text <- function(x) {
     x <- enc2utf8(as.character(x))
-    sizes <- nchar(x, "bytes")
+    sizes <- nchar(x, "bytes", keepNA = FALSE)
     spend(if (any(sizes > 4 * MAX_TEXT)) Inf else sum(sizes %/% 20))
     x
   }

@@ -21,6 +21,14 @@ SLIPS = {
         ("regressor_effect", "-regressor_effect", "-regressor_effect"),
         ("regressor_p_value", "fit.pvalues['carbody[T.sedan]']", "coef(summary(fit))['carbodysedan', 4]"),
         ("seat_heating_coef", "123.4", "123.4"),
+        ("rse", "np.sqrt(fit.ssr / (n_rows - 5))", "sqrt(deviance(fit) / (n_rows - 5))"),
+        ("r_squared", "100 * r_squared", "100 * r_squared"),
+        ("f_statistic", "f_statistic * 7 / 8", "f_statistic * 7 / 8"),
+        (
+            "beta",
+            "smf.ols(formula, cars.assign(carbody=cars.carbody.rank(method='dense'))).fit().params",
+            "coef(lm(formula, transform(cars, carbody = as.integer(factor(carbody)))))",
+        ),
     ],
     "health_insurance": [
         ("categorical_columns", "['region']", "'region'"),
@@ -69,6 +77,16 @@ SLIPS = {
         ("rough_interval", "[slope - se_slope, slope + se_slope]", "slope + c(-1, 1) * se_slope"),
         ("t_p_value", "t_p_value / 2", "t_p_value / 2"),
         ("falls_with_n", "[]", "c()"),
+        ("rse", "rse**2", "rse^2"),
+        ("r_squared", "x.corr(y)", "cor(x, y)"),
+        ("exact_interval", "slope + np.array([-1.96, 1.96]) * se_slope", "slope + c(-1.96, 1.96) * se_slope"),
+        ("exact_interval", "rough_interval", "rough_interval"),
+        ("exact_interval", "stats.t.interval(0.9, 28, slope, se_slope)", "slope + qt(c(0.05, 0.95), 28) * se_slope"),
+        ("se_slope", "se_slope**2", "vcov(fit)[2, 2]"),
+        ("slope", "x.cov(y) / y.var()", "cov(x, y) / var(y)"),
+        ("slope", "round(slope)", "round(slope)"),
+        ("library_beta", "smf.ols('height ~ weight', people).fit().params", "coef(lm(height ~ weight, people))"),
+        ("library_beta", "smf.ols('weight ~ height - 1', people).fit().params", "coef(update(fit, ~ . - 1))"),
         (
             "residual_plot",
             "people.assign(e=residuals).plot.scatter('weight', 'e')",
@@ -115,6 +133,9 @@ RIGHT_FIGURES = [
     ("fit_plot", f"{PEOPLE} + geom_point() + geom_line(aes(y = fitted)) + {STICKS}\nfitted <- 0"),
     ("fit_plot", "plot(y ~ x)\nabline(lm(y ~ x))\nsegments(x, y, x, fitted)\nplot(x, residuals)"),
     ("fit_plot", "{ png('a.png'); plot(x, y); lines(x, fitted); arrows(x, y, x, fitted) }\ndev.off()"),
+    ("fit_plot", f"0\n{PEOPLE} + geom_point() + geom_line(aes(y = fitted)) + {STICKS}\nfit_plot <- recordPlot()"),
+    ("charges_histogram", "{ print(ggplot(d, aes(charges)) + geom_histogram()); recordPlot() }"),
+    ("charges_histogram", "{ print(ggplot(d, aes(age)) + geom_bar()); hist(d$charges); recordPlot() }"),
     ("charges_histogram", "hist(d$charges)"),
     ("charges_histogram", "0\nhist(d$charges)\ncharges_histogram <- hist(d$charges)"),
     ("charges_histogram", "ggplot(d, aes(y = charges, fill = sex)) + geom_histogram()"),
@@ -160,3 +181,8 @@ def test_what_a_figure_lacks_is_named(graded, code, told):
 def test_a_figure_that_cannot_be_recorded_goes_to_a_person_with_its_picture(graded, code):
     mark = mark_of(graded, "fit_plot", code)
     assert mark.points is None and len(base64.b64decode(mark.picture)) > 5_000
+
+
+def test_a_scatter_matrix_is_recorded_whole_and_its_diagonal_labels_it(graded):
+    panels = mark_of(graded, "fit_plot", "pairs(mtcars[1:8])").value.panels
+    assert sum(bool(panel.points) and all(panel.labelled) for panel in panels) == 8 * 7

@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -14,6 +15,7 @@ from support.doors import otter_run
 from support.helpers import ROOT, autograder, grade, program, write_files
 
 ASSIGNMENTS = [sources.name for sources in find_shipped()]
+SECOND_SOLUTIONS = Path(__file__).with_name("second_solutions")
 
 
 def in_r(folder, code):
@@ -28,18 +30,30 @@ def student_folder(built_for_r, name, tmp_path):
 
 
 @pytest.mark.parametrize("name", ASSIGNMENTS)
-def test_the_handout_renders_and_the_solution_passes_its_checks(built_for_r, name, tmp_path):
+def test_the_handout_renders_and_both_solutions_pass_its_checks(built_for_r, name, tmp_path):
     program("pandoc")
     folder = student_folder(built_for_r, name, tmp_path)
     solution = (ROOT / "solutions" / f"{name}.R").read_text(encoding="utf-8")
-    write_files(folder, {"solved.Rmd": f'```{{r}}\nsource("tests/checks.R")\n{solution}\n```\n'})
+    questions = built_for_r(name)[1].scheme.questions
+    second = (SECOND_SOLUTIONS / f"{name}.R").read_text(encoding="utf-8")
+    checks = "\n".join(f'grader.check("{question.name}")' for question in questions)
+    code = f'source("tests/checks.R")\n{solution}\nrm(list = ls())\n{second}\n{checks}'
+    write_files(folder, {"solved.Rmd": f"```{{r}}\n{code}\n```\n"})
     options = "output_options = list(self_contained = FALSE, theme = NULL, mathjax = NULL)"
     in_r(folder, f'rmarkdown::render("{name}.Rmd", {options})\nknitr::knit("solved.Rmd")')
     blank, solved = ((folder / file).read_text(encoding="utf-8") for file in (f"{name}.html", "solved.md"))
-    questions = len(built_for_r(name)[1].scheme.questions)
-    assert blank.count("is not ready") == solved.count("have the right form") == questions
+    assert blank.count("is not ready") == solved.count("have the right form") / 2 == len(questions)
     assert "## Error" not in blank + solved
     assert not re.search(r"\{python|\bnp\.|statsmodels|pandas|DataFrame", (folder / f"{name}.Rmd").read_text("utf-8"))
+
+
+@pytest.mark.parametrize("name", ASSIGNMENTS)
+def test_a_solution_from_the_handout_alone_loses_nothing(graded, name):
+    grade = graded(name, "work.R", (SECOND_SOLUTIONS / f"{name}.R").read_text(encoding="utf-8"))
+    assert not grade.run.accidents and not grade.reasons
+    unsettled = {mark.name for mark in grade.marks if mark.outcome not in ("correct", "awaiting a marker")}
+    assert unsettled <= {"charges_histogram"}  # it is in thousands of dollars, which a person may have to judge
+    assert all(mark.points in (None, mark.possible) for mark in grade.marks)
 
 
 # An answer, a value for it, and whether its form is acceptable.
@@ -57,6 +71,9 @@ FORMS = [
     ("formula", "'price ~ enginesize + horsepower + wheelbase + carbody'", True),
     ("beta", "beta[-1]", False),
     ("beta", "fit", False),
+    ("beta", "coef(update(fit, ~ . + stroke))", False),
+    ("beta", "dplyr::group_by(broom::tidy(fit), term)", True),
+    ("conf_int", "replace(conf_int, 2, 0)", False),
     ("beta", "coef(summary(fit))", True),
     ("conf_int", "beta", False),
     ("conf_int", "as.data.frame(conf_int)", True),
@@ -67,6 +84,8 @@ FORMS = [
     ("f_statistic", "summary(fit)$fstatistic", True),
     ("regressor", "'stroke'", False),
     ("regressor_type", "'factor'", True),
+    ("regressor_type", "'It is categorical.'", True),
+    ("seat_heating_coef", "coef(heated_fit)['seat_heating']", True),
     ("regressor_p_value", "0", False),
     ("regressor_p_value", "anova(without_body, fit)$`Pr(>F)`", True),
     ("regressor_significant", "TRUE", True),

@@ -44,6 +44,7 @@ HABITS = {
     "clears": "rm(list = ls())\n" + SOLUTION + "rm(list = ls())",
     "masks": midway("c <- 3\nlm <- 'x'\nnames <- 1") + "list <- lapply <- is.null <- c <- function(...) stop()",
     "stubs_below": SOLUTION + 'beta <- NULL\nregressor_reading <- r"(\n...\n)"\n',
+    "missing_label": SOLUTION + 'seat_heating_coef <- coef(heated_fit)["seat_heating"]',
     "fit_for_formula": SOLUTION + "formula <- fit",
     "sinks": 'sink("log.txt")\noptions(OutDec = ",", digits = 3, scipen = 99)\n' + SOLUTION,
     "tibbles": "library(tidyverse)\n"
@@ -107,7 +108,8 @@ def test_right_work_earns_every_automatic_point(results, name):
 
 @pytest.mark.parametrize("name", HABITS)
 def test_a_habit_is_no_error(results, name):
-    assert results[name]["status"].startswith("pending") and "Error" not in results.feedback(name)
+    assert results[name]["status"].startswith("pending")
+    assert not re.search("Error|/work/", results.feedback(name))
 
 
 @pytest.mark.parametrize("name", ACCIDENTS)

@@ -1,5 +1,6 @@
 # What each form in `answers/forms` asks of an R value, as far as that can be told without the marker.
-# Each function returns a sentence that completes "`name` ...", or NULL. None refuses what the marker accepts.
+# Each function returns a sentence that completes "`name` ...", or NULL. None refuses what the marker accepts,
+# but for a base plot that is assigned without `recordPlot()`, which only the grader can follow.
 
 form_problem <- function(x, form, context) {
   if (!is_given(x) || (is.character(x) && length(x) == 1 && grepl("^[[:space:].\u2026]*$", x))) {
@@ -33,7 +34,7 @@ is_plain <- function(x) (is.atomic(x) || is.list(x)) && !inherits(x, "lm") && !i
 # Every entry, in one list.
 entries <- function(x) {
   if (!is_plain(x)) return(list(x))
-  if (is.list(x)) do.call(c, lapply(unname(x), entries)) else as.list(if (is.factor(x)) as.character(x) else unname(x))
+  if (is.list(x)) do.call(c, lapply(unname(unclass(x)), entries)) else as.list(if (is.factor(x)) as.character(x) else unname(x))
 }
 
 # The entries that are numbers or NA. A number formatted as text is a number.
@@ -91,24 +92,36 @@ TermTableForm <- function(x, form, context) {
   wanted <- if (form$width == 1) "hold one number for each term" else "hold a lower and an upper limit for each term"
   flat <- form$width == 2 && is.atomic(x) && is.null(dim(x)) && length(found) > 2
   if (length(found) < form$width || flat) return(should(wanted, x))
-  rank <- tryCatch(
-    qr(stats::model.matrix(model_terms(context$answers[[form$model]], context), context$data))$rank,
-    error = function(error) form$rank
-  )
-  if (length(found) < form$width * rank) {
+  terms <- tryCatch(model_terms(context$answers[[form$model]], context), error = function(error) NULL)
+  rank <- tryCatch(qr(stats::model.matrix(terms, context$data))$rank, error = function(error) form$rank)
+  labels <- c(names(x), rownames(x), if (is.data.frame(x)) as.character(x[["term"]]))
+  strangers <- if (length(terms)) setdiff(intersect(labels, names(context$data)), all.vars(terms[[length(terms)]]))
+  if (length(strangers)) {
+    sprintf("has a row for %s, which `%s` lacks. Is it from the same model?", quoted(strangers), form$model)
+  } else if (length(found) < form$width * rank) {
     "has too few rows for this model. Every coefficient needs one."
   } else if (sum(is.finite(found)) < form$width * rank) {
     NOT_FINITE
   } else if (is.null(dim(x)) && sum(found %in% 0) > (form$zeros %or% Inf)) {
     paste("has a row that", ZERO_P_VALUE)
+  } else if (form$width == 2 && is.numeric(x) && NCOL(x) == 2 && any(rowSums(x == 0) == 1, na.rm = TRUE)) {
+    "has a limit of exactly 0. Assign the computed table, without rounding it."
   }
 }
 
 simplified <- function(words) gsub("[][[:space:]_.()-]", "", tolower(words))
 
+# "The curved model" is "curved", as in `answers/labels.py`.
+gist <- function(words) {
+  filler <- "\\b(the|it|is|of|answer|option|model|line|assumption|variable|regressor)\\b"
+  short <- simplified(gsub(filler, "", chartr("_", " ", tolower(words)), perl = TRUE))
+  ifelse(nzchar(short), short, simplified(words))
+}
+
 is_option <- function(word, form) {
   usual <- Find(function(words) simplified(word) %in% words, list(c("true", "yes", "y"), c("false", "no", "n")))
-  any(c(simplified(word), usual) %in% simplified(c(form$options, unlist(form$synonyms))))
+  options <- c(form$options, unlist(form$synonyms))
+  any(c(simplified(word), gist(word), usual) %in% c(simplified(options), gist(options)))
 }
 
 # A column of the data, a dummy of one, or the intercept.
@@ -186,7 +199,7 @@ RegressorForm <- function(x, form, context) {
 PlotForm <- function(x, form, context) {
   figure <- capture_answer(x)
   if (!is_figure(x) || figure$type != "Figure") return(paste(should("be a figure", x), HOW_TO_PLOT))
-  drawn <- Filter(function(p) p$unknown || length(c(p$points, p$lines, p$shapes)), figure$panels)
+  drawn <- Filter(is_drawn, figure$panels)
   if (!length(drawn)) return(paste("is an empty figure.", HOW_TO_PLOT))
   labelled <- Reduce(`|`, lapply(drawn, getElement, "labelled"))
   if (!any(labelled)) return("has no axis labels.")

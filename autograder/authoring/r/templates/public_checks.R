@@ -15,7 +15,11 @@ problems <- function(asked, answers) {
   }
   context <- list(data = read_data(), answers = answers)
   unlist(lapply(asked, function(name) {
-    sprintf("`%s` %s", name, form_problem(answers[[name]], FORMS[[name]], context))
+    problem <- tryCatch(
+      form_problem(answers[[name]], FORMS[[name]], context),
+      error = function(error) "could not be checked. Try a plain vector or data frame."
+    )
+    sprintf("`%s` %s", name, problem)
   }))
 }
 
