@@ -1,52 +1,83 @@
-"""The floor: submissions' own code in a warm process, with no sandbox, no marking and no figure rendered."""
+"""The least that a submission can cost: its own code, with no sandbox, no marking and no figure rendered."""
 
-import contextlib
-import io
+import gc
+import multiprocessing
+import os
 import sys
 import time
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from statistics import mean
 from types import SimpleNamespace
+from typing import NamedTuple
 
 from autograder.answers.calls import unpack
-from autograder.bundle.format import read_bundle
-from autograder.runtimes.reading import read_cells
 from autograder.sandbox.jobs import Call
+from autograder.sandbox.runner import cores
+
+Program = list[str]
 
 
-def seconds_each(build: Path, notebooks: Sequence[Path]) -> float:
-    """On one core. Where functions are asked for, their hidden calls count as the students' own code."""
-    import matplotlib
+class Floor(NamedTuple):
+    """Seconds of one core for each submission."""
 
-    matplotlib.use("Agg")
+    warm: float
+    """In a process that has run such code before."""
+    forked: float
+    """In a fork of that process, which is the price of keeping submissions apart."""
+
+
+def measure(build: Path, notebooks: Sequence[Path]) -> Floor:
+    """All cores are kept busy, as in grading. Hidden calls of the students' functions count as their own code."""
+    from autograder.bundle.format import read_bundle
+    from autograder.runtimes.reading import read_cells
+
     calls = read_bundle(build / "autograder.zip").job(()).calls
-    programs = [_own_cells(notebook) for notebook in notebooks]
-    with contextlib.chdir(build / "student"), contextlib.redirect_stdout(io.StringIO()):
-        for cells in programs[:10]:
-            _run(cells, calls)
-        start = time.process_time()
-        for cells in programs:
-            _run(cells, calls)
-    return (time.process_time() - start) / len(programs)
+    programs = [
+        [cell.source for cell in read_cells(path.name, path.read_bytes()) if "google.colab" not in cell.source]
+        for path in notebooks
+    ]
+    with ProcessPoolExecutor(cores(), multiprocessing.get_context("spawn")) as pool:
+        futures = [pool.submit(_on_one_core, build / "student", programs, calls) for _ in range(cores())]
+        return Floor(*map(mean, zip(*(future.result() for future in futures), strict=True)))
 
 
-def _own_cells(notebook: Path) -> list[str]:
-    """All but Otter's set-up and export."""
-    sources = (cell.source for cell in read_cells(notebook.name, notebook.read_bytes()))
-    return [source for source in sources if "google.colab" not in source]
-
-
-def _run(cells: list[str], calls: Sequence[Call]) -> None:
+def _on_one_core(folder: Path, programs: Sequence[Program], calls: Sequence[Call]) -> Floor:
+    os.environ["MPLBACKEND"] = "Agg"
     import matplotlib.pyplot as plt
 
-    grader = SimpleNamespace(check=lambda question: None)
+    os.chdir(folder)
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    warnings.simplefilter("ignore")
+    grader = SimpleNamespace(check=lambda question: None, export=lambda: None)
     sys.modules["otter"] = SimpleNamespace(Notebook=lambda: grader)
-    namespace = {"grader": grader}
-    with warnings.catch_warnings(action="ignore"):
-        for cell in cells:
+
+    def run(program: Program) -> None:
+        namespace = {"grader": grader}
+        for cell in program:
             exec(cell, namespace)
         for call in calls:
             namespace[call.function](*unpack(call.arguments))
-    plt.close("all")
-    del sys.modules["otter"]
+        plt.close("all")
+
+    def run_in_fork(program: Program) -> None:
+        if not (pid := os.fork()):
+            try:
+                run(program)
+                os._exit(0)
+            finally:
+                os._exit(1)
+        assert not os.waitpid(pid, 0)[1]
+
+    def seconds_each(way: Callable[[Program], None], programs: Sequence[Program]) -> float:
+        gc.collect()
+        gc.freeze()
+        start = time.perf_counter()
+        for program in programs:
+            way(program)
+        return (time.perf_counter() - start) / len(programs)
+
+    seconds_each(run, programs[:3])
+    return Floor(seconds_each(run, programs[:8]), seconds_each(run_in_fork, programs))

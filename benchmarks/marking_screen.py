@@ -69,7 +69,8 @@ def write_class(folder: Path, count: int) -> None:
                 cell["source"] = re.sub(rf'(?m)^{name} = f?"Generated.*', line, "".join(cell["source"]))
         path.write_text(json.dumps(work))
     options = ["--gradebook", folder / "gradebook.csv", "--out", folder / "results"]
-    seconds(autograder("grade", folder / "build/autograder.zip", folder / "class", *options))
+    taken = seconds(autograder("grade", folder / "build/autograder.zip", folder / "class", *options))
+    report(f"grading {count:,} notebooks", taken)
 
 
 @contextmanager
@@ -107,7 +108,7 @@ def main(folder: Path, count: int = CLASS) -> None:
         press(page, "f", "Enter")
         report("finishing", time.perf_counter() - start)
     report(f"the next answer, the median of {answers}", median(times), "ms")
-    report("the next answer, the 95th percentile", quantiles(times, n=20)[-1], "ms", "the goal is 100")
+    report("the next answer, the 95th percentile", quantiles(times, n=20)[-1], "ms")
 
 
 def picture(folder: Path) -> None:

@@ -1,6 +1,5 @@
 """Generated tidyverse scripts through `autograder grade`, and through `otter run` with ottr, on all cores."""
 
-import csv
 import json
 import random
 import shutil
@@ -13,10 +12,9 @@ from pathlib import Path
 
 from autograder.sandbox.runner import cores
 
-from .timing import autograder, report, seconds
+from .timing import CLASS, FULL_MARKS, autograder, graded, report, seconds
 
-CLASS = 300
-SAMPLE = 12
+SAMPLE = 8
 
 REGRESSORS = ["horsepower", "wheelbase", "curbweight", "carwidth", "peakrpm", "citympg", "carbody", "drivewheel"]
 RSE = {True: "statistics$sigma", False: "sd(resid(fit))"}
@@ -79,17 +77,14 @@ def main(folder: Path) -> None:
     build = folder / "build"
     seconds(autograder("build", "car_prices", "--out", build))
     right = _write_class(folder / "class")
-    ours = seconds(autograder("grade", build / "autograder.zip", folder / "class", "--out", folder / "out")) / CLASS
-    with (folder / "out/grades.csv").open(encoding="utf-8-sig") as file:
-        assert {row["student"]: row["total"] == "28" for row in csv.DictReader(file)} == {
-            path.stem: is_right for path, is_right in right.items()
-        }
-    report(f"autograder grade, {CLASS} R scripts, start-up included", ours, remark=f"each, {ours * CLASS:.1f} s in all")
+    taken, rows = graded(build, folder / "class")
+    assert [rows[path.stem]["total"] == FULL_MARKS for path in right] == list(right.values())
+    ours = taken / CLASS
+    report(f"autograder grade, {CLASS} R scripts, start-up included", ours, remark=f"each, {taken:.1f} s in all")
 
-    if not find_spec("rpy2") or subprocess.run(["Rscript", "-e", "library(ottr)"], capture_output=True).returncode:
-        print("  Otter was not measured: it needs the R package ottr and the Python package rpy2.")
+    if not has_ottr():
         return
-    bundle = _otter_bundle(folder / "otter", build / "student/car_prices.rds")
+    bundle = otter_bundle(folder / "otter", build / "student/car_prices.rds")
     sample = list(right)[:SAMPLE]
     with ThreadPoolExecutor(cores()) as pool:
         start = time.perf_counter()
@@ -97,6 +92,13 @@ def main(folder: Path) -> None:
         each = (time.perf_counter() - start) / SAMPLE
     assert totals == [5 if right[script] else 4 for script in sample], totals
     report(f"otter run with ottr, {SAMPLE} R scripts", each, remark=f"each: {each / ours:.1f} times ours")
+
+
+def has_ottr() -> bool:
+    if find_spec("rpy2") and not subprocess.run(["Rscript", "-e", "library(ottr)"], capture_output=True).returncode:
+        return True
+    print("  Otter was not measured in R: it needs the R package ottr and the Python package rpy2.")
+    return False
 
 
 def _write_class(folder: Path) -> dict[Path, bool]:
@@ -111,7 +113,7 @@ def _write_class(folder: Path) -> dict[Path, bool]:
     return right
 
 
-def _otter_bundle(folder: Path, data: Path) -> Path:
+def otter_bundle(folder: Path, data: Path) -> Path:
     (folder / "tests").mkdir(parents=True)
     shutil.copy(data, folder)
     for name, condition in CONDITIONS.items():

@@ -31,9 +31,9 @@ def main(folder: Path, count: int = CLASS) -> None:
     again = seconds(grade)
 
     assert runs == set((folder / "results/runs").iterdir())
-    with (folder / "results/grades.csv").open(encoding="utf-8") as file:
+    with (folder / "results/grades.csv").open(encoding="utf-8-sig") as file:
         points = {row["student"]: row["rse"] for row in csv.DictReader(file)}
     assert points == {student: "0" if lost == "rse" else "5" for student, lost in expected.items()}
     report("the first run", first)
-    report("adding one late submission", added, remark=f"{added / first:.1%} of the first; the goal is under 10%")
+    report("adding one late submission", added, remark=f"{added / first:.1%} of the first")
     report("a new key, from stored runs", again, remark=f"{again / first:.1%} of the first")

@@ -1,6 +1,5 @@
-"""Larger classes, larger data and unusual notebooks, each timed once."""
+"""Larger data and unusual notebooks, each timed once."""
 
-import csv
 import json
 from pathlib import Path
 
@@ -8,7 +7,7 @@ import numpy as np
 import pyreadr
 
 from .generate import NUMERIC, Model, answers, fill_in, write_class
-from .timing import ROOT, autograder, report, seconds, with_memory
+from .timing import FULL_MARKS, ROOT, autograder, graded, report, seconds
 
 _SEABORN = f"""\
 import seaborn as sns
@@ -21,13 +20,7 @@ sns.pairplot(cars[{NUMERIC[:5]}])
 
 def main(folder: Path) -> None:
     seconds(autograder("build", "car_prices", "--out", folder / "build"))
-    handout, bundle = folder / "build/student/car_prices.ipynb", folder / "build/autograder.zip"
-    for count in (300, 3000):
-        write_class(handout, folder / f"class{count}", count, seed=count)
-        grade = autograder("grade", bundle, folder / f"class{count}", "--out", folder / f"results{count}")
-        taken, peak = with_memory(grade, marker_only=True)
-        report(f"{count:,} notebooks", taken, remark=f"the marker's processes: {peak:.0f} MB")
-
+    handout = folder / "build/student/car_prices.ipynb"
     cars = pyreadr.read_r(ROOT / "datasets/car_prices.rds")[None]
     write_class(handout, folder / "twenty", 20)
     for rows in (10_000, 100_000):
@@ -36,7 +29,7 @@ def main(folder: Path) -> None:
         drawn[NUMERIC] *= np.random.default_rng(0).uniform(0.95, 1.05, (rows, len(NUMERIC)))
         pyreadr.write_rds(folder / "cars.rds", drawn)
         built = seconds(autograder("build", "car_prices", "--out", place, "--data", folder / "cars.rds"))
-        taken = seconds(autograder("grade", place / "autograder.zip", folder / "twenty", "--out", place / "results"))
+        taken, _ = graded(place, folder / "twenty")
         report(f"20 notebooks on {rows:,} rows", taken, remark=f"the build: {built:.1f} s")
 
     usual, text = answers(Model(("horsepower", "curbweight", "carbody")), "formula"), handout.read_text("utf-8")
@@ -58,6 +51,5 @@ def main(folder: Path) -> None:
         ),
     ):
         (folder / "one.ipynb").write_text(notebook, encoding="utf-8")
-        taken = seconds(autograder("grade", build / "autograder.zip", folder / "one.ipynb", "--out", folder / title))
-        with (folder / title / "grades.csv").open(encoding="utf-8") as file:
-            report(title, taken, remark=f"{next(csv.DictReader(file))['total']} of 28 points")
+        taken, rows = graded(build, folder / "one.ipynb")
+        report(title, taken, remark=f"{rows['one']['total']} of {FULL_MARKS} points")

@@ -1,5 +1,6 @@
 """Time a command, and print the lines of a benchmark."""
 
+import csv
 import subprocess
 import sys
 import tempfile
@@ -15,6 +16,9 @@ import psutil
 Command = Sequence[str | Path | int]
 ROOT = Path(__file__).parent.parent
 ASSIGNMENTS = sorted(path.parent.name for path in ROOT.glob("assignments/*/key.py"))
+CLASS = 300
+FULL_MARKS = "28"
+"""The automatic points of `car_prices`, as grades.csv has them."""
 
 
 def autograder(*arguments: str | Path | int) -> Command:
@@ -29,24 +33,30 @@ def seconds(command: Command, **options: Any) -> float:
 
 
 def typical(command: Command, **options: Any) -> float:
-    """The median of five, for a command that does the same each time."""
-    return median(seconds(command, **options) for _ in range(5))
+    """The median of three, for a command that does the same each time."""
+    return median(seconds(command, **options) for _ in range(3))
 
 
-def with_memory(command: Command, marker_only: bool = False, **options: Any) -> tuple[float, float]:
-    """Seconds, and the peak in MB of all its processes, a shared page counted once."""
-    start, peak = time.perf_counter(), 0
+def graded(build: Path, submissions: Path) -> tuple[float, dict[str, dict[str, str]]]:
+    """The seconds that it takes to grade them into a new results folder, and each student's row of grades.csv."""
+    out = Path(tempfile.mkdtemp(dir=submissions.parent)) / "results"
+    taken = seconds(autograder("grade", build / "autograder.zip", submissions, "--out", out))
+    with (out / "grades.csv").open(encoding="utf-8-sig") as file:
+        return taken, {row["student"]: row for row in csv.DictReader(file)}
+
+
+def peak_memory(command: Command, **options: Any) -> float:
+    """In MB, of all its processes together, a shared page counted once."""
+    peak = 0
     with tempfile.TemporaryFile() as log:
         root = psutil.Popen(list(map(str, command)), stdout=log, stderr=log, **options)
         while root.poll() is None:
             with suppress(psutil.Error, subprocess.TimeoutExpired):
-                children = root.children(recursive=not marker_only)
-                counted = [child for child in children if not marker_only or child.cmdline() == root.cmdline()]
-                peak = max(peak, sum(process.memory_full_info().pss for process in [root, *counted]))
-                root.wait(1 if marker_only else 0.1)
+                peak = max(peak, sum(one.memory_full_info().pss for one in [root, *root.children(recursive=True)]))
+                root.wait(0.02)
         log.seek(0)
         assert not root.returncode, log.read().decode()
-    return time.perf_counter() - start, peak / 2**20
+    return peak / 2**20
 
 
 def report(what: str, figure: float, unit: str = "s", remark: str = "") -> None:
