@@ -98,6 +98,8 @@ def _labelled(axes: Any, name: str) -> bool:
     """Panels that share an axis often label it once."""
     siblings = getattr(axes, f"get_shared_{name}_axes")().get_siblings(axes)
     labels = [getattr(other, f"get_{name}label")() for other in siblings]
+    if axes.figure.get_suptitle().startswith("Boxplot grouped by"):  # pandas names the values in the title
+        labels.append(axes.get_title())
     return any(label.strip() not in ("", "None") for label in [*labels, getattr(axes.figure, f"get_sup{name}label")()])
 
 

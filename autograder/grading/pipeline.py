@@ -18,8 +18,9 @@ from ..submissions.people import Submission
 from .attempts import Attempt, best_attempt, is_lost
 from .attempts import RunJob as RunJob
 from .grade import Grade
-from .remedies import possible_answers
+from .remedies import places_to_watch, possible_answers
 from .run_reviews import run_reviews
+from .unassigned import unassigned_answers
 from .wrong_helpers import calls_of_wrong_functions
 
 Counted = Mapping[str, Value]
@@ -78,13 +79,18 @@ def _graded(blank: Grade, first: Attempt, bundle: Bundle, run_job: RunJob, count
     possible = possible_answers(attempt, bundle.handout)
     remedies = {name: reason.remedy.value for name, reason in possible.items() if reason.remedy}
     hoped = attempt.marks_with(remedies) if remedies else attempt.marks
-    closer, trouble = _closer_look(attempt, [*attempt.marks, *hoped], run_job)
+    mended = {mark.name for mark in hoped if mark.points != 0}
+    sought = {name: cells for name, cells in places_to_watch(attempt, bundle.handout).items() if name not in mended}
+    closer, trouble = _closer_look(attempt, [*attempt.marks, *hoped], sought, run_job)
     marks = attempt.marks_with(counted, closer.fits) if counted or closer.fits else attempt.marks
     hoped = attempt.marks_with(remedies, closer.fits) if remedies and closer.fits else hoped
 
     lost = {mark.name for mark in marks if is_lost(mark)}
     futile = {mark.name for mark in hoped if mark.points == 0 and mark.name in remedies}
-    reasons = [reason for name, reason in possible.items() if name in lost - futile - counted.keys()]
+    possible = {name: reason for name, reason in possible.items() if name not in futile}
+    remedies = {name: value for name, value in remedies.items() if name not in futile}
+    possible = unassigned_answers(attempt, sought, closer, remedies) | possible
+    reasons = [reason for name, reason in possible.items() if name in lost - counted.keys()]
     reasons += [*run_reviews(attempt, marks), *calls_of_wrong_functions(attempt, marks), *(trouble if lost else [])]
     accidents = [replace(one, costs=tuple(name for name in one.costs if name in lost)) for one in attempt.run.accidents]
     return replace(
@@ -95,16 +101,19 @@ def _graded(blank: Grade, first: Attempt, bundle: Bundle, run_job: RunJob, count
     )
 
 
-def _closer_look(attempt: Attempt, marks: Sequence[Mark], run_job: RunJob) -> tuple[Run, list[ReviewReason]]:
-    """Fits and pictures take a second run, so that a right submission pays for neither. Also what went wrong in it."""
+def _closer_look(
+    attempt: Attempt, marks: Sequence[Mark], sought: Mapping[str, Sequence[str]], run_job: RunJob
+) -> tuple[Run, list[ReviewReason]]:
+    """A second run for fits, pictures and unassigned values, which a right submission is spared. Also its trouble."""
+    watched = tuple(dict.fromkeys(place for places in sought.values() for place in places))
     pictures = tuple(dict.fromkeys(mark.name for mark in marks if _wants_picture(mark)))
-    fits = needs_fits(attempt.scheme, marks)
+    fits = bool(watched) or needs_fits(attempt.scheme, marks)
     if not (pictures or fits):
         return Run(), []
     stopped = {accident.place for accident in attempt.run.accidents if accident.stopped}
     cells = tuple(replace(cell, source="") if cell.place in stopped else cell for cell in attempt.job.cells)
     try:
-        run = run_job(replace(attempt.job, cells=cells, calls=(), pictures=pictures, fits=fits))
+        run = run_job(replace(attempt.job, cells=cells, calls=(), pictures=pictures, fits=fits, watched=watched))
     except SubmissionError as error:
         return Run(), [ReviewReason(ReviewKind.RUN, f"A second run, to see the fits and plots, failed. {error}")]
     known = {accident.place for accident in attempt.run.accidents}
@@ -118,5 +127,7 @@ def _wants_picture(mark: Mark) -> bool:
 
 def _picture(mark: Mark, run: Run) -> str:
     """Of the figure as it was marked, at its check or at the end."""
+    if isinstance(mark.value, Figure) and mark.value.picture:  # a remedy brings its own
+        return mark.value.picture
     figures = (values.get(mark.name) for values in (run.final, *run.checks.values()))
     return next((one.picture for one in figures if isinstance(one, Figure) and Figure(one.panels) == mark.value), "")

@@ -1,4 +1,5 @@
-"""Look for an answer that seems to be in the notebook, though its variable has none: a near name, or prose."""
+"""Look for an answer that seems to be in the notebook, though its variable has none: a near name, prose, or
+quotes that are missing or too many."""
 
 import ast
 import re
@@ -7,12 +8,14 @@ from functools import cached_property
 from itertools import takewhile
 
 from ..answers.capture import capture
+from ..answers.public_checks import problems
 from ..answers.values import MAX_TEXT, Other, Value
 from ..marking.records import Outcome
 from ..marking.review import Remedy, ReviewKind, ReviewReason
 from ..sandbox.jobs import MARKDOWN, Cell
 from ..sandbox.runtime import runtime_named
 from .attempts import Attempt, is_lost
+from .misquoted import misquoted_answer
 
 MIN_LETTERS = 15
 """Of a written answer. Fewer are a remark such as "to do"."""
@@ -23,6 +26,8 @@ MAX_LINES = 200
 _WORD = re.compile(r"\w+")
 _COMMENT_LINE = re.compile(r"^[ \t]*#.*", re.MULTILINE)
 _ASSIGNMENT = re.compile(r"^(?:# *)?(?:def (\w+)\(|(\w+(?:, ?\w+)*) *(?:=(?!=)|<-))", re.MULTILINE)
+_BAD_SYNTAX = re.compile("SyntaxError|Error: unexpected")
+_FUNCTION = re.compile(r"^(?:def (\w+)\(|(\w+) *(?:=|<-) *function\b)", re.MULTILINE)
 _QUOTED = re.compile(r"""\s*(?:print\(\s*)?[rf]?["']+[^"']{30}""")
 
 
@@ -34,14 +39,33 @@ def possible_answers(attempt: Attempt, handout: str) -> dict[str, ReviewReason]:
     prose = _Prose(attempt, handout)
     lost = filter(is_lost, attempt.marks)
     names = [mark.name for mark in lost if mark.outcome is Outcome.MISSING or attempt.scheme.is_written(mark.name)]
-    return {name: reason for name in names if (reason := _under_a_near_name(attempt, name) or _in_prose(prose, name))}
+    found = {name: reason for name in names if (reason := _under_a_near_name(attempt, name) or _in_prose(prose, name))}
+    return {name: reason for name in _unusable(attempt) if (reason := misquoted_answer(attempt, name))} | found
+
+
+def places_to_watch(attempt: Attempt, handout: str) -> dict[str, list[str]]:
+    """For each answer with no usable value, the code cells around it, if the student has worked there."""
+    prose = _Prose(attempt, handout)
+    return {name: places for name in _unusable(attempt) if (places := prose.code_beside(name))}
+
+
+def _unusable(attempt: Attempt) -> list[str]:
+    """The answers, but for functions and written ones, that are blank or whose value has the wrong form."""
+    scheme, final = attempt.scheme, attempt.run.final
+    return [
+        mark.name
+        for mark in filter(is_lost, attempt.marks)
+        if mark.outcome in (Outcome.MISSING, Outcome.MALFORMED)
+        and not (scheme.is_written(mark.name) or scheme.key.answers[mark.name].signature)
+        and problems(scheme.forms, [mark.name], final, scheme.data)
+    ]
 
 
 def _under_a_near_name(attempt: Attempt, name: str) -> ReviewReason | None:
     if not (near := attempt.run.near_names.get(name)):
         return None
     function = any(call.function == name for call in attempt.job.calls)
-    if function and not isinstance(near.value, Other):
+    if not isinstance(near.value, Other if function else str if attempt.scheme.is_written(name) else object):
         return None
     remedy = None if function else Remedy(near.value, f"the variable `{near.name}`")
     place = next(
@@ -58,6 +82,9 @@ def _in_prose(prose: "_Prose", name: str) -> ReviewReason | None:
         if value is not None:
             text = f"`{name}` was not given, but {place} may hold it."
             return ReviewReason(ReviewKind.ANSWER, text, name, place, Remedy(value, f"the text in {place}"))
+    if spare := prose.spare_function(name):
+        text = f"`{name}` was not given, but `{spare[1]}` stands in its place."
+        return ReviewReason(ReviewKind.ANSWER, text, name, spare[0])
     if place := prose.unrun_code(name):
         return ReviewReason(ReviewKind.ANSWER, f"`{name}` is set in {place}, which is not run as code.", name, place)
     return None
@@ -93,6 +120,34 @@ class _Prose:
         own, around = self._cells_of_answers.get(name), self._around(name) if self.cells else []
         found = [(self.cells[i].place, self._own_words(i, name, own)) for i in around]
         return [(place, text) for place, text in found if text]
+
+    def code_beside(self, name: str) -> list[str]:
+        """The places of the code cells around an answer, unless they hold nothing but the handout and other answers."""
+        numbers = set(self._around(name) if self.cells else [])
+        if name not in self._cells_of_answers:  # its stub is gone, and may have stood in a neighbour's cell
+            asked = next(one for one in self.attempt.scheme.questions if name in one.answers)
+            question = asked.answers
+            reached = self.names[self.names.index(question[0]) :]
+            if self._cells_of_answers.keys().isdisjoint(reached) and asked.name not in self.attempt.run.checks:
+                return []  # nothing shows that the work goes as far as this question
+            beside = question[max(question.index(name) - 1, 0) : question.index(name) + 2]
+            numbers |= {self._cells_of_answers[other] for other in beside if other in self._cells_of_answers}
+        cells = [self.cells[i] for i in sorted(numbers) if self.cells[i].language != MARKDOWN]
+        stub, others = runtime_named(self.attempt.job.runtime).stub, set(self.names) - {name}
+        lines = (line for cell in cells for line in stub.sub("", cell.source).splitlines()[:MAX_LINES])
+        code = (line.partition("#")[0] for line in lines if "grader." not in line)
+        worked = any(self._is_own(line) and others.isdisjoint(assigned_names(line)) for line in code)
+        return [cell.place for cell in cells] if worked else []
+
+    def spare_function(self, name: str) -> tuple[str, str] | None:
+        """For an answer that is a function, the place and name of one beside it that no other function calls."""
+        if not self.attempt.scheme.key.answers[name].signature:
+            return None
+        cells = self.attempt.cells
+        bodies = "\n".join(line for cell in cells.values() for line in cell.source.splitlines() if line[:1].isspace())
+        taken = {*self.names, *_WORD.findall(bodies)}
+        defined = ((at, "".join(one)) for at in self.code_beside(name) for one in _FUNCTION.findall(cells[at].source))
+        return next(((place, other) for place, other in defined if other not in taken), None)
 
     def unrun_code(self, name: str) -> str:
         """The place of a text cell that assigns the answer, as when a code cell was turned into Markdown."""
@@ -166,7 +221,7 @@ class _Prose:
         code = _COMMENT_LINE.sub("", text)
         failed = self.attempt.scheme.is_written(name) and any(
             accident.place == cell.place
-            and (name in accident.costs or (accident.cause.startswith("SyntaxError") and "(" not in code))
+            and (name in accident.costs or (_BAD_SYNTAX.match(accident.cause) and (number == own or "(" not in code)))
             for accident in self.attempt.run.accidents
         )
         if failed or _QUOTED.match(code):

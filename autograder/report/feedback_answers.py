@@ -126,8 +126,7 @@ def losses(answers: list[ShownAnswer], errors: list[ShownError], grade: Grade) -
 
 def _losses(answers: list[ShownAnswer], errors: list[ShownError], grade: Grade) -> Iterator[Loss]:
     for error in (error for error in errors if error.points):
-        count = len(error.answers)
-        text = f"in {error.accident.place} cost you {count} answer{'s' * (count > 1)}."
+        text = f"in {error.accident.place} cost you {'these answers' if error.answers[1:] else 'this answer'}."
         yield Loss(error.points, text, error.answers, error.number)
     stopped = {name for error in errors for name in error.answers}
     alike: dict[str, list[Mark]] = {}

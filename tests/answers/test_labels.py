@@ -33,6 +33,10 @@ PREDICTION = pd.DataFrame({"fit": [2.5], "lwr": [1.5], "upr": [3.5]}, ["1"])
             "Homoscedasticity",
             "heteroscedasticity",
         ),
+        (ASSUMPTION, "'constant variance'", "constant varience", "nonconstant variance"),
+        (ASSUMPTION, "'linearity'", "Lineraity", "collinearity"),
+        ("choice(options=['symmetric', 'skewed'])", "'symmetric'", "symetric", "asymmetric"),
+        ("choice(options=['model a', 'none'])", "'model a'", "Model A", "model c"),
         (MODEL, "'curved'", "The curved model", "curved or small"),
         (MODEL, "'curved'", "curved, because its BIC is lowest", "curved, small or full"),
         (LETTER, "'b'", "(b) a dummy for each level", "b, c or d"),
@@ -115,7 +119,7 @@ def test_rs_tables_give_each_of_their_columns(everything, fit):
 
 def test_sorted_rows_may_be_numbered_from_1(cars):
     scheme = scheme_of("@vector()\ndef x(data):\n    return data.price", cars.reset_index(drop=True))
-    prices = cars.price.set_axis(range(1, len(cars) + 1)).sort_values()
+    prices = cars.price.set_axis(range(1, len(cars) + 1)).sample(frac=1, random_state=0)
     assert [mark(scheme, x=value)["x"].points for value in (prices, prices.to_numpy())] == [1, 0]
 
 

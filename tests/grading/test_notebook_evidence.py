@@ -86,7 +86,7 @@ def test_a_right_submission_is_run_once_and_tells_where_each_answer_was_set(grad
 def test_an_error_costs_only_its_statement(graded, slip):
     cell = f"{slip}\n{FIT}\n{REPORT}" if "fit" not in slip else f"{FIT}\n{slip}\n{REPORT}"
     grade = graded(ran(READ, cell), jobs=(jobs := []))
-    assert (right(grade), reviews(grade), len(jobs)) == (MODEL, [], 1)
+    assert (right(grade), reviews(grade), any(job.older_libraries for job in jobs)) == (MODEL, [], False)
     assert [(accident.place, accident.costs) for accident in grade.run.accidents] == [("code cell 2", ())]
 
 
@@ -248,6 +248,53 @@ def test_a_choice_made_in_markdown_is_reviewed_if_it_is_right(graded, handout, s
     assert [reason.remedy.value for reason in grade.reasons] == ["c"] * held
 
 
+UNASSIGNED = {
+    "printed": "print('R2:', fit.rsquared, 'of', 1)",
+    "formatted": "for model in [fit]:\n    print(f'{model.rsquared:.1%}')",
+    "shown": "r_squared = ...\nround(fit.rsquared, 4)",
+    "own_name": "goodness = fit.rsquared\nadjusted = fit.rsquared_adj",
+    "passed_on": "r_squared = print(fit.rsquared)",
+    "in_a_dictionary": "results = {'R2': fit.rsquared, 'adjusted': fit.rsquared_adj, 'n': 174, 'k': 4, 'b': fit.bse}",
+    "in_an_entry": "results = {}\nresults['R2'] = fit.rsquared",
+    "compared": "r_squared == fit.rsquared",
+    "in_words": "r_squared = f'R2 is about {fit.rsquared:.4f}.'",
+    "among_others": "r_squared = fit.fvalue, fit.rsquared, fit.df_model",
+}
+
+
+@pytest.mark.parametrize("name", UNASSIGNED)
+def test_a_right_value_that_was_not_assigned_goes_to_a_person_who_can_count_it(graded, handout, name):
+    work = handout({"formula = ...": FIT, "beta = ...": "beta = fit.params", "r_squared = ...": UNASSIGNED[name]})
+    grade = graded(work, jobs=(jobs := []))
+    (reason,) = grade.reasons
+    assert reason.answer == "r_squared" and "r_squared" not in right(grade)
+    counted = graded(work, jobs=(again := []), counted={"r_squared": reason.remedy.value})
+    assert (right(counted), counted.reasons, again) == ({"n_rows", *MODEL}, (), jobs)
+
+
+def test_a_wrong_value_that_was_only_printed_gains_no_review(graded, handout):
+    assert not graded(handout({"formula = ...": FIT, "r_squared = ...": "print(fit.rsquared_adj)"})).reasons
+
+
+@pytest.mark.parametrize(
+    ("answer", "written", "meant"),
+    [
+        ("text_in_regression", "c", "c"),
+        ("text_in_regression", "a", None),
+        ("text_in_regression", "“c”", "c"),
+        ("text_in_regression", "'c) Dummies'", "c"),
+        ("n_cols", "'22 columns'", 22),
+        ("n_cols", "'21 columns'", None),
+        ("text_in_regression", "...\nprint('c')\nprint('a')", None),
+        ("regressor", "cars['horsepower']", "horsepower"),
+        ("regressor", "carwidth  # the widest", "carwidth"),
+    ],
+)
+def test_an_answer_with_quotes_missing_or_too_many_is_reviewed_if_it_is_right(graded, handout, answer, written, meant):
+    grade = graded(handout({"formula = ...": FIT, f"{answer} = ...": f"{answer} = {written}"}))
+    assert [(reason.answer, reason.remedy.value) for reason in grade.reasons] == [(answer, meant)] * bool(meant)
+
+
 def test_code_in_a_markdown_cell_goes_to_a_person(graded):
     grade = graded(notebook(READ, FIT, text("beta, rse = fit.params, fit.scale**0.5\nr_squared = ...")))
     assert [(reason.answer, reason.place, reason.remedy) for reason in grade.reasons] == [
@@ -268,7 +315,7 @@ def test_blank_answers_gain_no_review(graded, handout, bundle, old):
         {"rse = ...": "# I will come back to the residual standard error\nrse = ...", STUB: f"# to do\n{STUB}"}
     )
     grade = graded(work, bundle=replace(bundle, handout="") if old else bundle, jobs=(jobs := []))
-    assert (right(grade), grade.status, len(jobs)) == ({"n_rows"}, "ok", 1)
+    assert (right(grade), grade.status, len(jobs)) == ({"n_rows"}, "ok", 1 + old)  # its code is not known
 
 
 def test_a_fitted_model_stands_for_its_formula(graded):

@@ -77,12 +77,12 @@ CLASS = {  # the cells, the points of slope, intercept and coverage, and words o
     "raises": (
         slope_with("assert len(x) != 31, '<b>'"),
         (3, 3, 2),
-        "Called with 31 points: Its result is an error: AssertionError: <b>",
+        "Its result is an error: AssertionError: <b>",
     ),
     "hangs": (
         slope_with("while len(x) == 20: pass"),
         (3, 3, 2),
-        "Called with 20 points: Its result never came. It ran past",
+        "It loses points when called with 20 points",
     ),
     "crashes_at_the_check": (
         [*slope_with("len(x) == 5 and __import__('os')._exit(1)"), CHECK],
@@ -92,7 +92,27 @@ CLASS = {  # the cells, the points of slope, intercept and coverage, and words o
     "always_crashes": (slope_with("__import__('os').abort()"), (0, 0, 2), "slope Stopped by an error"),
     "no_return": (slope_with("print(x); return"), (0, 0, 2), "Does the function end with return?"),
     "library": (slope_with("from numpy import polyfit as f; return f(x, y, 1)[0]"), (0, 0, 2), "calls numpy.polyfit"),
-    "a_number": ([RIGHT + "intercept = 1.0"], (4, 0, 2), "should be a function of (x, y), but it is 1.0"),
+    "a_number": (
+        [RIGHT.replace("def intercept", "def line") + "intercept = 1.0"],
+        (4, 0, 2),
+        "should be a function of (x, y), but it is 1.0",
+    ),
+    "replaced_by_its_result": (
+        [RIGHT, "slope = slope(np.arange(3), np.arange(3))", CHECK, "coverage = coverage(5, 0.5, slope.astype(int))"],
+        (4, 4, 2),
+        "The function was marked.",
+    ),
+    "abbreviated": ([RIGHT.replace("def coverage", "def cover")], (4, 4, 0), "The staff will look"),
+    "renamed": ([RIGHT.replace("def coverage", "def simulate")], (4, 4, 0), "The staff will look"),
+    "shares_a_local_name": (
+        [
+            *slope_with("return 7.0"),
+            "k = slope(1, 2)",
+            "def coverage(n, level, runs):\n    k = 7\n    return level / k",
+        ],
+        (0, 2, 0),
+        "coverage",
+    ),
     "one_parameter": ([RIGHT + "intercept = lambda data: 1"], (4, 0, 2), "should take the arguments (x, y)"),
     "constant": ([RIGHT + "coverage = lambda *_: 0.9"], (4, 4, 0), "returns the same whatever its arguments"),
     "z": (
@@ -161,6 +181,8 @@ def test_a_misnamed_function_is_shown_to_the_staff_and_a_blank_one_is_not(result
 def test_a_loss_that_may_come_from_calling_a_wrong_function_is_reviewed(results):
     assert results["built_on_a_wrong_function"]["status"].startswith("review: `coverage` calls `slope`, which is wrong")
     assert results["wrong_on_its_own"]["status"] == results["wrong"]["status"] == "ok"
+    assert results["shares_a_local_name"]["status"] == "ok"
+    assert results["library"]["status"].startswith("review: `intercept` calls `slope`")
 
 
 def test_a_stopped_call_is_shown_to_the_staff(results):

@@ -147,13 +147,13 @@ def test_the_losses_on_top_add_up_and_a_crash_is_told_once(desk, page):
         lost = sum(float(points.lstrip("−")) for points, _ in cells(page, "#losses tr"))
         assert lost + float(page.inner_text(".total").split()[0]) == 34
     assert page.inner_text("#conf_int .code").splitlines() == [
-        "From your code cell 2",
+        "From code cell 2",
         "alpha = 0.1",
         "conf_int = fit.conf_int(alpha)",
     ]
     page.goto((desk.out / "feedback/a.html").as_uri())
     text = page.inner_text("body")
-    assert ["−5", "An error in code cell 3 cost you 2 answers."] in cells(page, "#losses tr")
+    assert ["−5", "beta, r_squared: An error in code cell 3 cost you these answers."] in cells(page, "#losses tr")
     assert text.count("NameError") == 1 and "This cost 5 points, in beta, r_squared." in text
     assert "Stopped by an error" in page.inner_text("#beta") and "not answered" not in text
     assert "Heated seats have no effect" in page.inner_text(f"#{REASON}")

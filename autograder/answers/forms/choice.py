@@ -9,7 +9,7 @@ from ...errors import Malformed
 from ...models.formulas.design import MAX_COLUMNS
 from ...models.formulas.variables import level_name
 from ..labels import Synonyms, column_named, is_intercept, match_labels
-from ..near_names import near_name
+from ..near_names import is_misspelling, near_name
 from ..scalars import unwrap
 from ..values import Value, describe
 from .base import Context, Form
@@ -35,7 +35,10 @@ class _Options(Form):
         if 0 in positions:
             return self.options[positions.index(0)]
         column = column_named(text, context.data) if context else None
-        return column if column in self.options else None
+        if column:
+            return column if column in self.options else None
+        meant = [option for option in self.options if is_misspelling(text, option)]
+        return meant[0] if len(meant) == 1 else None
 
     def _advice(self, value: Value) -> str:
         near = isinstance(value, str) and near_name(value, self.options)

@@ -1,6 +1,7 @@
 """Run a submission's cells, statement by statement, and capture its answers."""
 
 import ast
+import builtins
 import os
 import sys
 import warnings
@@ -10,9 +11,12 @@ from importlib import import_module
 from inspect import CO_COROUTINE, ismodule
 from os import _exit
 from pathlib import Path
+from typing import Any
 
 import matplotlib
+import matplotlib.pyplot as plt
 from IPython.core.compilerop import PyCF_MASK
+from matplotlib._pylab_helpers import Gcf
 
 from ...answers.capture import capture_all, is_given
 from ...answers.capture_figures import figure_of, picture
@@ -28,7 +32,8 @@ from .older_libraries import OlderMeaning, restore_habits
 from .repair import Repair
 from .shell import Shell
 from .statements import Statement, statements_of
-from .student_machine import accommodate, close_figures, fake_module, nothing
+from .student_machine import accommodate, fake_module, nothing
+from .value_watcher import HOOK, ValueWatcher, watching
 
 _LIBRARIES = """
     scipy.stats statsmodels.api statsmodels.formula.api seaborn sklearn.linear_model sklearn.metrics
@@ -79,6 +84,12 @@ class Interpreter:
         sys.path.insert(0, os.getcwd())
         sys.argv, sys.dont_write_bytecode = ["submission"], True
         accommodate(Path.cwd(), record)
+        self.watcher = ValueWatcher(record)
+        vars(plt)["show"] = lambda *args, **kwargs: self._show()  # pyplot sets attributes on it
+        if record.job.watched:
+            vars(builtins)[HOOK] = self.watcher.see
+        self.functions: dict[str, Any] = {}
+        """The answers that are functions, as they were last defined."""
         self.shell.run_body = self._run_source
         if self.fits:
             self.fits.report = record.fit
@@ -91,13 +102,28 @@ class Interpreter:
         if self.fits:
             self.fits.after_cell(self.namespace)
         if not cell.place.startswith("line"):  # a script keeps its figure from one statement to the next
-            close_figures()
+            self._show()
 
     def variables(self) -> list[str]:
         own = self.namespace.keys() - self.shell.user_ns_hidden.keys()
         return sorted(name for name in own if isinstance(name, str) and not ismodule(self.namespace[name]))
 
     def values(self, names: list[str], final: bool) -> dict[str, Value]:
+        """After `slope = slope(x, y)` the answer is still the function, also for the others that call it."""
+        results = {name: self.namespace[name] for name in self.functions if not callable(self.namespace.get(name, id))}
+        for name in results:
+            self.record.note(f"You stored a value under the name of your function `{name}`. The function was marked.")
+        self.namespace |= {name: self.functions[name] for name in results}
+        values = self._captured(names, final)
+        self.namespace |= results
+        return values
+
+    def _show(self) -> None:
+        """Jupyter starts a new figure after each cell and each `plt.show()`."""
+        self.watcher.see_figures()
+        Gcf.destroy_all()
+
+    def _captured(self, names: list[str], final: bool) -> dict[str, Value]:
         values, job = capture_all(self.namespace, names), self.record.job
         for name, value in values.items():
             if callable(self.namespace.get(name)) and any(call.function == name for call in job.calls):
@@ -120,7 +146,16 @@ class Interpreter:
                 self._report(error, statement)
             if changed := [name for name, value in before if self.namespace.get(name, ...) is not value]:
                 self.record.assigned(filter(self._has_value, changed), statement.source)
+                self._keep_functions(changed)
+            for name in sorted(statement.sets) if self.watcher.place and error is None else ():
+                self.watcher.see(self.namespace.get(name), name)
         self.repair()
+
+    def _keep_functions(self, names: list[str]) -> None:
+        for name in names:
+            called = any(call.function == name for call in self.record.job.calls)
+            if called and self._has_value(name) and callable(self.namespace[name]):
+                self.functions[name] = self.namespace[name]
 
     def _skip_stub(self, statement: Statement) -> bool:
         """A student who answers in a cell of their own, above the stub, may never have run the stub."""
@@ -136,6 +171,8 @@ class Interpreter:
         try:
             if self.record.job.older_libraries:
                 node = ast.fix_missing_locations(OlderMeaning().visit(node))
+            if self.watcher.place:
+                node = watching(node)
             tree = ast.Expression(node.value) if isinstance(node, ast.Expr) else ast.Module([node], [])
             mode = "eval" if isinstance(node, ast.Expr) else "exec"
             code = compile(tree, statement.file, mode, self.flags, dont_inherit=True)

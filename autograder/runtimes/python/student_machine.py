@@ -16,9 +16,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-import matplotlib.pyplot as plt
 import numpy as np
-from matplotlib._pylab_helpers import Gcf
 
 from ...sandbox.child import Recorder
 from .student_files import StudentFiles
@@ -43,12 +41,6 @@ def accommodate(scratch: Path, record: Recorder) -> None:
     _skip_installers()
     _threads_for_processes()
     _seed(record.job.seed)
-    vars(plt)["show"] = close_figures
-
-
-def close_figures(*args: Any, **kwargs: Any) -> None:
-    """Jupyter starts a new figure after each cell and each `plt.show()`."""
-    Gcf.destroy_all()
 
 
 def _colab(data: Path) -> None:
