@@ -27,6 +27,11 @@ class Differences:
     rescaled: list[str]
 
 
+def own_name(column: str) -> str:
+    """For a student's column that has the name of one in the data, and other values."""
+    return f"your {column}"
+
+
 def design_of(text: str, data: pd.DataFrame) -> Design:
     return build_design(read_formula(text, tuple(data.columns.tolist())), data)
 
@@ -61,7 +66,7 @@ def differences(fit: StudentFit, formula: Formula, data: pd.DataFrame) -> Differ
     others = [name for name in data if name not in formula.response.columns and name not in kept]
     further = [name for name in others if not cover.complete and cover.add(_columns(data[name]), new_only=True)]
     own = {name: column for name, column in fit.varying.items() if not cover.complete and cover.add(column, True)}
-    own = {f"your {name}" if name in data else name: column for name, column in own.items()}
+    own = {own_name(name) if name in data else name: column for name, column in own.items()}
 
     intercept = _holds_constant(fit.matrix)
     terms = [str(int(intercept)), *kept, *(f"`{name}`" for name in [*further, *own])]

@@ -17,7 +17,7 @@ from ..models.fit import Fit
 from ..models.formulas.design import INTERCEPT, Design
 from ..models.formulas.terms import Formula, read_formula
 from . import wording
-from .fit_differences import Differences, as_it_stands, differences, untraced
+from .fit_differences import Differences, as_it_stands, differences, own_name, untraced
 from .fit_tracing import DataColumns, StudentFit, read_fit, same, spans
 
 MAX_FITS = 40
@@ -27,8 +27,8 @@ MAX_FITS = 40
 class Verdict(IntEnum):
     CHARGED_ONCE = auto()
     NO_CREDIT = auto()
-    UNTRACED = auto()
-    """No credit, but a person should look: the student may have changed the data in a way that we cannot follow."""
+    DOUBTFUL = auto()
+    """No credit, but a person should look: the fit may be sound, on data that was changed or sampled."""
 
 
 @dataclass(frozen=True)
@@ -144,7 +144,7 @@ def _changed_data(fit: StudentFit, columns: DataColumns) -> tuple[bytes, pd.Data
 
 
 def _row_slips(used: int, available: int) -> list[FitSlip]:
-    verdict = Verdict.NO_CREDIT if 2 * used < available else Verdict.CHARGED_ONCE
+    verdict = Verdict.DOUBTFUL if 2 * used < available else Verdict.CHARGED_ONCE
     return [FitSlip("rows_left_out", wording.rows_left_out(used, available), verdict=verdict)] * (used < available)
 
 
@@ -164,12 +164,12 @@ def _judged(fit: StudentFit, task: Fit, node: Node, columns: DataColumns) -> tup
 
     formula, response = task.design.formula, task.design.formula.response
     if fit.rows is None:
-        return refused("other_data", wording.OTHER_DATA, Verdict.UNTRACED)
+        return refused("other_data", wording.OTHER_DATA, Verdict.DOUBTFUL)
     rows = columns.data.iloc[fit.rows]
     try:
         found = differences(fit, formula, rows)
     except FormulaError:
-        return refused("other_data", wording.OTHER_DATA, Verdict.UNTRACED)
+        return refused("other_data", wording.OTHER_DATA, Verdict.DOUBTFUL)
     if found is None:
         swapped = spans(fit.matrix, rows[response.columns[0]].to_numpy(float))
         hint = wording.another_response(response.name, swapped)
@@ -178,7 +178,7 @@ def _judged(fit: StudentFit, task: Fit, node: Node, columns: DataColumns) -> tup
         return refused("x_and_y_swapped" if swapped and len(fit.varying) == 1 else "another_response", hint)
     if strange := untraced(fit, found.own_columns, columns, response.columns):
         if untraced(fit, found.own_columns, columns, ()):
-            return refused("other_data", wording.untraced_columns(strange), Verdict.UNTRACED)
+            return refused("other_data", wording.untraced_columns(strange), Verdict.DOUBTFUL)
         return refused("response_among_regressors", wording.response_among_regressors(response.name))
     free = any(parent.kind and parent.kind.formula_for for parent in node.lineage)
     slips = [
@@ -192,6 +192,8 @@ def _judged(fit: StudentFit, task: Fit, node: Node, columns: DataColumns) -> tup
 def _term_slips(found: Differences, formula: Formula, free: bool) -> list[FitSlip]:
     """A student's own `y ~ .` means the columns that they had."""
     differing = {*found.lacking, *found.further}
+    if free:  # a factor that they turned into numbers under its own name
+        differing -= {n for name in found.lacking if own_name(name) in found.further for n in (name, own_name(name))}
     if not differing or (free and re.search(r"[~+]\s*\.(?!\w)", formula.text) and INTERCEPT not in differing):
         return []
     unrelated = 2 * len(set(found.lacking) - {INTERCEPT}) > len(formula.terms)

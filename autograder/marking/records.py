@@ -14,6 +14,7 @@ from ..key.graph import DATA, Evaluator, Known, Node
 from ..key.kinds.base import public_forms
 from ..key.load import Key
 from ..key.precision import Precision
+from ..key.ready_made.regression import Regression
 from .review import ReviewKind, ReviewReason
 
 Values = Mapping[str, Value]
@@ -53,11 +54,14 @@ class Scheme:
 
     @cached_property
     def related(self) -> dict[Node, list[Node]]:
-        """For each answer, the earlier ones that share more than the data with it."""
+        """For each answer, the earlier ones that share more than the data with it. All fits can share a mistake."""
         answers = list(self.key.answers.values())
+        shares = {
+            node: {Regression if isinstance(parent, Regression) else parent for parent in node.lineage} - {DATA}
+            for node in answers
+        }
         return {
-            node: [other for other in answers[:index] if (other.lineage.keys() & node.lineage.keys()) - {DATA}]
-            for index, node in enumerate(answers)
+            node: [other for other in answers[:i] if shares[other] & shares[node]] for i, node in enumerate(answers)
         }
 
     def is_written(self, name: str) -> bool:

@@ -56,6 +56,7 @@ def with_doubts(scheme: Scheme, findings: Collection[Finding]) -> Iterator[Mark]
         and finding.read.formula.text != str(finding.mark.value).strip()
     }
     for mark in (finding.mark for finding in findings):
-        unexplained = mark.outcome in (Outcome.WRONG, Outcome.MALFORMED) and not mark.review
-        doubtful = unexplained and not restated.isdisjoint(scheme.key.answers[mark.name].lineage)
+        node = scheme.key.answers[mark.name]
+        unexplained = mark.outcome is Outcome.WRONG or (mark.outcome is Outcome.MALFORMED and node.is_decision)
+        doubtful = unexplained and not mark.review and not restated.isdisjoint(node.lineage)
         yield mark.under_review(wording.on_seen_model(mark.name)) if doubtful else mark

@@ -86,10 +86,9 @@ def mistake_in_own_fit(search: Search) -> Finding | None:
             found = _diagnosed(search, worst.name, " ".join(slip.hint for slip in new), hit, search.diagnosing)
             if worst.verdict is Verdict.CHARGED_ONCE:
                 return replace(found, slips=tuple(new))
-            untraced = worst.verdict is Verdict.UNTRACED
-            return Finding(
-                found.mark.under_review(wording.UNTRACED, own.place) if untraced else found.mark, search.read
-            )
+            doubt = wording.doubtful_fit(worst.hint)
+            mark = found.mark.under_review(doubt, own.place) if worst.verdict is Verdict.DOUBTFUL else found.mark
+            return Finding(mark, search.read)
     return None
 
 

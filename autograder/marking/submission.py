@@ -1,5 +1,6 @@
 """Mark a submission: for each question, the better of its values at the check and at the end."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from types import EllipsisType
@@ -10,6 +11,7 @@ from ..answers.language import in_language
 from ..answers.values import SeenFit, Value
 from ..key.graph import Node
 from ..key.ready_made.regression import Regression
+from . import wording
 from .answer import mark_answer
 from .findings import Finding
 from .function import mark_function
@@ -21,6 +23,7 @@ from .seen_model import SeenModel, mark_seen_model, with_doubts
 View = dict[str, Value | SeenModel]
 """One value for each answer that was given."""
 
+MANY_UNEXPLAINED = 3
 _INFORMATIVE = {Outcome.MISSING: 0, Outcome.MALFORMED: 1, Outcome.WRONG: 2}
 _UNEXPLAINED = (Outcome.WRONG, Outcome.MALFORMED, Outcome.PARTIAL, Outcome.NEEDS_PERSON)
 
@@ -63,7 +66,19 @@ def mark_submission(
         counted |= {name: view[name] for name in question.answers if name in view}
         findings |= dict(zip(question.answers, best, strict=True))
     marks = with_doubts(scheme, [marker.in_hindsight(finding, findings.values()) for finding in findings.values()])
-    return [_in_language(mark, language) for mark in marks]
+    return [_in_language(mark, language) for mark in _with_common_causes(scheme, list(marks))]
+
+
+def _with_common_causes(scheme: Scheme, marks: list[Mark]) -> list[Mark]:
+    """Several unexplained numbers of one model may have one cause that no fit shows, such as other units."""
+    by_model: dict[Node, list[str]] = defaultdict(list)
+    for mark in marks:
+        node = scheme.key.answers[mark.name]
+        if mark.outcome is Outcome.WRONG and node.kind and node.kind.rounds and not node.signature:
+            for model in (parent for parent in node.lineage if isinstance(parent, Regression)):
+                by_model[model].append(mark.name)
+    doubts = {names[0]: wording.common_cause(names) for names in by_model.values() if len(names) >= MANY_UNEXPLAINED}
+    return [mark.under_review(doubts[mark.name]) if mark.name in doubts and not mark.review else mark for mark in marks]
 
 
 def _in_language(mark: Mark, language: str) -> Mark:

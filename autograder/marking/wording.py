@@ -39,7 +39,14 @@ def hint(answer: Node, mistake: Change) -> str:
 
 
 OTHER_DATA = "This comes from a fit to numbers that are not those of the assignment's data. Were some values changed?"
-UNTRACED = "A fit could not be traced to the assignment's data. Is what the student did to the data sound?"
+
+
+def doubtful_fit(hint: str) -> str:
+    return f"The answers from one fit have no points. Do they deserve some? The student is told: {hint}"
+
+
+def common_cause(answers: Sequence[str]) -> str:
+    return f"Nothing explains {_listed(answers)}, which come from one model. Is it one slip, charged several times?"
 
 
 def on_seen_model(answer: str) -> str:

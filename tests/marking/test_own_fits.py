@@ -96,6 +96,8 @@ def test_stored_and_recoded_columns_are_the_tasks_model(cars):
             "np.log(price) ~ mpg + big * stroke",
             lambda d: d.assign(mpg=d.citympg + d.highwaympg, big=1 * (d.carwidth > 66)),
         ),
+        ("price ~ doornumber + stroke", lambda d: d.assign(doornumber=np.where(d.doornumber == "two", 2, 4))),
+        ("price ~ drivewheel + stroke", lambda d: d.assign(drivewheel=np.where(d.drivewheel == "4wd", 4, 2))),
         ("price ~ size + stroke", lambda d: d.assign(size=pd.qcut(d.curbweight, 3, labels=list("SML")))),
         ("price ~ bs(horsepower, df=4) + stroke", lambda d: d),
     ],
@@ -143,7 +145,7 @@ def test_a_fit_of_something_else_earns_nothing(fixed, cars, fit_of, mistake):
     marks = marked(fixed, fit_of(cars))
     assert marks["rse"].mistake == mistake
     assert [marks[name].points for name in ("beta", "rse", "r2", "f")] == [0] * 4
-    assert bool(marks["rse"].review) == (mistake == "other_data")
+    assert bool(marks["rse"].review) == (mistake in ("other_data", "rows_left_out"))
 
 
 def test_invented_regressors_earn_nothing_where_the_model_is_the_students(everything, cars):
@@ -178,6 +180,9 @@ def test_the_same_slip_in_two_fits_is_charged_once(cars, change, terms, mistake)
         scheme_of(TWO_MODELS, cars), fits=[seen(small), seen(large)], beta_small=small.params, beta_large=large.params
     )
     assert losses(marks) == {"beta_small": mistake}
+    if mistake != "other_terms":  # the key knows these, so the fits are never asked for
+        unseen = mark(scheme_of(TWO_MODELS, cars), beta_small=small.params, beta_large=large.params)
+        assert losses(unseen) == losses(marks)
 
 
 def test_a_comparison_may_mix_a_fit_on_fewer_rows_with_a_right_one(cars):

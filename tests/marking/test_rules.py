@@ -221,6 +221,19 @@ def test_answers_that_rest_on_a_missing_decision_go_to_a_person(sketch, fit):
     assert not any(one.review for one in mark(sketch).values())
 
 
+def test_several_unexplained_numbers_of_one_model_go_to_a_person(everything, fit):
+    in_kilos = {"beta": 0.4536 * fit.params, "tss": 0.4536**2 * fit.centered_tss, "rss": 0.4536**2 * fit.ssr}
+    reviews = [
+        [
+            m.review.text
+            for m in mark(everything, formula=FORMULA, **dict(list(in_kilos.items())[:count])).values()
+            if m.review
+        ]
+        for count in (2, 3)
+    ]
+    assert not reviews[0] and "Is it one slip" in reviews[1][0]
+
+
 def test_intervals_sets_and_choices_are_followed_through(cars, fit):
     source = """
 @number()
