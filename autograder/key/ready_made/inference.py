@@ -81,9 +81,9 @@ def robust_errors(errors: Model) -> AnyOf | None:
 
 
 @INFERENCE.add
-def df(reported: Model) -> AnyOf:
+def df(reported: Model, errors: Model) -> AnyOf:
     """Robust and two-stage errors hold only in large samples, so libraries differ: t on n − k, z, or t on G − 1."""
-    large_sample = [math.inf] if reported.errors.kind or isinstance(reported, IV) else []
+    large_sample = [math.inf] if reported.errors.kind or errors.errors.kind or isinstance(reported, IV) else []
     clusters = [] if reported.clusters is None else [reported.clusters.nunique() - 1]
     return AnyOf(*dict.fromkeys([reported.df_tests, *large_sample, *clusters]))
 
