@@ -236,8 +236,8 @@ def test_several_unexplained_numbers_of_one_model_go_to_a_person(everything, fit
 
 def test_robust_errors_that_were_not_asked_for_are_charged_once(everything, cars):
     robust = smf.ols(FORMULA, cars).fit(cov_type="HC3")
-    marks = mark(everything, formula=FORMULA, p=robust.pvalues, conf_int=robust.conf_int())
-    assert losses(marks) == {"p": "robust_errors"}
+    marks = mark(everything, formula=FORMULA, se=robust.bse, p=robust.pvalues, conf_int=robust.conf_int())
+    assert losses(marks) == {"se": "robust_errors"}
 
 
 def test_intervals_sets_and_choices_are_followed_through(cars, fit):
