@@ -10,10 +10,11 @@ from typing import Any
 
 import msgspec
 
-from ...answers.values import TOO_LARGE, CallOutcome, Calls, Figure, Other, Returned, SeenFit, SeenValue, Stopped, Value
-from ...sandbox.channel import MAX_SEEN, OUT_OF_MEMORY, SEEN_SIZE, message
+from ...answers.values import TOO_LARGE, CallOutcome, Calls, Figure, Other, Returned, SeenFit, Stopped, Value
+from ...sandbox.channel import OUT_OF_MEMORY
 from ...sandbox.child import Recorder
 from ...sandbox.jobs import Cell, Job
+from ..seen_values import SeenValues
 from .embedded import EmbeddedR, RError
 from .forbidden import forbidden_in_r
 from .statements import statements
@@ -46,7 +47,7 @@ class Interpreter:
 
     def start(self, record: Recorder) -> None:
         self.record, job = record, record.job
-        self.room = SEEN_SIZE
+        self.seen = SeenValues(record)
         settings = {
             "names": list(job.names),
             "bulky": list(job.bulky),
@@ -60,7 +61,7 @@ class Interpreter:
     def run(self, cell: Cell) -> None:
         for _, statement in statements(cell.source):
             try:
-                events = self.r.call("run", statement, cell.place in self.record.job.watched)
+                events = self.r.call("run", statement, bool(self.seen.place))
             except RError as error:
                 events = [*self.r.call("take_events"), ["error", str(error), [], []]]
             for event in events:
@@ -89,23 +90,15 @@ class Interpreter:
                 with suppress(msgspec.ValidationError):
                     self.record.fit(msgspec.convert(fields | {"place": ""}, SeenFit))
             case ["seen", plain, code, picture]:
-                self._keep_seen(_converted(plain, Value), code, picture)
+                if isinstance(value := _converted(plain, Value), Figure):
+                    value.picture = base64.b64encode(picture).decode()
+                self.seen.keep(value, code)
             case ["error", text, *_] if _OUT_OF_MEMORY.search(text):
                 os._exit(OUT_OF_MEMORY)
             case ["error", text, sets, lacks]:
                 # RStudio's Import Dataset names a table after its file, and leaves no code behind.
                 imported = f"object '{Path(self.record.job.data_name).stem}' not found" in text
                 self.record.error(line, f"Error: {text}", imported or bool(_MAYBE_OURS.search(text)), sets, lacks)
-
-    def _keep_seen(self, value: Any, code: str, picture: bytes) -> None:
-        if isinstance(value, Figure):
-            value.picture = base64.b64encode(picture).decode()
-        record = self.record
-        one = SeenValue(record.job.cells[record.step].place, message(code), value)
-        size = len(msgspec.msgpack.encode(one))
-        if not isinstance(value, Other) and len(record.report.seen) < MAX_SEEN and size <= self.room // 4:
-            record.report.seen.append(one)
-            self.room -= size
 
     def _value(self, name: str, final: bool) -> Value:
         job, value = self.record.job, self.captured.get(name)

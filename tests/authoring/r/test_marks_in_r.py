@@ -186,3 +186,21 @@ def test_a_figure_that_cannot_be_recorded_goes_to_a_person_with_its_picture(grad
 def test_a_scatter_matrix_is_recorded_whole_and_its_diagonal_labels_it(graded):
     panels = mark_of(graded, "fit_plot", "pairs(mtcars[1:8])").value.panels
     assert sum(bool(panel.points) and all(panel.labelled) for panel in panels) == 8 * 7
+
+
+@pytest.mark.parametrize(
+    ("assignment", "name", "instead"),
+    [
+        ("simple_regression", "rse", "sqrt(rss / (n - 2))"),
+        ("simple_regression", "rse", "cat('RSE:', round(sqrt(rss / (n - 2)), 3), fill = TRUE)"),
+        ("simple_regression", "library_beta", "library_beta <- fit"),
+        ("simple_regression", "residual_plot", "abline(h = 0)"),
+        ("health_insurance", "residual_histogram", "ggplot(diagnostics, aes(residual)) +"),
+        ("wages", "bp_p_value", "bp_p_value <- lmtest::bptest(fit)"),
+    ],
+)
+def test_an_answer_that_was_only_shown_is_offered_to_a_person(graded, assignment, name, instead):
+    code, count = re.subn(rf"(?m)^{name} <- .*", instead, solution(assignment, "R"))
+    assert count == 1
+    grade = graded(assignment, "work.Rmd", "".join(f"```{{r}}\n{part}\n```\n" for part in code.split("\n\n")))
+    assert any(reason.answer == name and reason.remedy for reason in grade.reasons)

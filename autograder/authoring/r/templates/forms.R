@@ -34,7 +34,8 @@ is_plain <- function(x) (is.atomic(x) || is.list(x)) && !inherits(x, "lm") && !i
 # Every entry, in one list.
 entries <- function(x) {
   if (!is_plain(x)) return(list(x))
-  if (is.list(x)) do.call(c, lapply(unname(unclass(x)), entries)) else as.list(if (is.factor(x)) as.character(x) else unname(x))
+  if (is.list(x)) return(do.call(c, lapply(unname(unclass(x)), entries)))
+  as.list(if (is.factor(x)) as.character(x) else unname(x))
 }
 
 # The entries that are numbers or NA. A number formatted as text is a number.
