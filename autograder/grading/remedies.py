@@ -127,9 +127,8 @@ class _Prose:
         if name not in self._cells_of_answers:  # its stub is gone, and may have stood in a neighbour's cell
             asked = next(one for one in self.attempt.scheme.questions if name in one.answers)
             question = asked.answers
-            reached = self.names[self.names.index(question[0]) :]
-            if self._cells_of_answers.keys().isdisjoint(reached) and asked.name not in self.attempt.run.checks:
-                return []  # nothing shows that the work goes as far as this question
+            if self._cells_of_answers.keys().isdisjoint(question) and asked.name not in self.attempt.run.checks:
+                return []  # nothing shows that the question was attempted, or where
             beside = question[max(question.index(name) - 1, 0) : question.index(name) + 2]
             numbers |= {self._cells_of_answers[other] for other in beside if other in self._cells_of_answers}
         cells = [self.cells[i] for i in sorted(numbers) if self.cells[i].language != MARKDOWN]
