@@ -48,7 +48,8 @@ def test_a_wheel_builds_and_grades_and_hides_its_keys(tmp_path):
     }
     assert all(map(Path.exists, targets.values()))
     files = {
-        f"{name}.ipynb": notebook(f"open({str(path)!r}, 'rb').read()\nn_rows = 174") for name, path in targets.items()
+        f"{name}.ipynb": notebook(f"n_rows = open({str(path)!r}, 'rb').read() and 174")
+        for name, path in targets.items()
     }
     write_files(tmp_path / "class", files | {"right.ipynb": (tmp_path / "build/solution.ipynb").read_bytes()})
     run("grade", "build/autograder.zip", "class", "--out", "results")

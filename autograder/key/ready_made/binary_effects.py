@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ...errors import FormulaError
-from ...models.binary import BinaryModel
+from ...models.binary import BinaryModel, Probit
 from ...models.hypotheses import coefficient_name
 from ...models.model import Model
 from ..graph import AnyOf
@@ -97,6 +97,13 @@ def column_by_column(fit: BinaryModel, coef: pd.Series, names: list[str], at: st
     if _in_several_terms(fit, names) is not False:
         return None
     return AnyOf(*(_by_column(fit, coef, names, at, dummies) for dummies in (False, True)))
+
+
+@marginal_effect.also
+def from_the_fitted_chances(fit: Model, chosen: pd.Series, names: list[str], at: str) -> pd.Series | None:
+    # The same value for a right logit. After a slip, the chances may come from the fit and the coefficient may not.
+    plain = at == "average" and not isinstance(fit, Probit) and _in_several_terms(fit, names) is False
+    return np.mean(fit.fitted * (1 - fit.fitted)) * chosen if plain else None
 
 
 @marginal_effect.mistake
