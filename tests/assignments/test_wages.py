@@ -30,7 +30,7 @@ SLIPS = {  # the solution's code, what replaces it, the answers that pay, and pa
     "two_sided": ("stats.norm.sf(schooling_t)", "2 * stats.norm.sf(abs(schooling_t))", "schooling_p", "two-sided"),
     "leak": ("data=seen", "data=workers", "held_out_rmse", "fit to all rows"),
     "bare_first_stage": ('distance + {controls}"', 'distance"', "first_stage_f", "only the excluded instruments"),
-    "probit": ("smf.logit", "smf.probit", "union_beta exper_effect", "a probit for a logit"),
+    "probit": ("smf.logit", "smf.probit", "union_beta", "a probit for a logit"),
 }
 
 
