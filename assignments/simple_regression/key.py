@@ -70,8 +70,9 @@ r_squared = fit.r_squared(points=2)
 
 
 @plot(points=2)
-def residual_plot(data, fitted, residuals):  # with one regressor, the fitted values give the same picture
-    return AnyOf(Points(data.height, residuals, "the residuals against height"), Points(fitted, residuals))
+def residual_plot(fit, fitted, residuals):  # with one regressor, the fitted values give the same picture
+    height = fit.design.matrix[:, -1]  # the fit's own, so that swapping x and y is charged once
+    return AnyOf(Points(height, residuals, "the residuals against height"), Points(fitted, residuals))
 
 
 residual_plot.wrong("against_weight", lambda data, residuals: Points(data.weight, residuals),

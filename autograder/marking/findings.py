@@ -6,7 +6,7 @@ from itertools import chain, combinations, islice
 from typing import Any, NamedTuple
 
 from ..key.graph import Change, Scenario
-from .own_fits import FitSlip
+from .own_fits import SharedSlip
 from .records import Mark
 
 MAX_MIXES = 200
@@ -34,8 +34,8 @@ class Finding:
     carried: tuple[CarriedAnswer, ...] = ()
     held: Change | None = None
     """Keeps a right answer at its value, although the key would compute it from a wrong one."""
-    slips: tuple[FitSlip, ...] = ()
-    """The slips in the student's own fit that were charged to this answer."""
+    slips: tuple[SharedSlip, ...] = ()
+    """Those that were charged to this answer, and that later ones are not charged for."""
     cases: Mapping[Change, "Finding"] = field(default_factory=dict)
     """For a function, the finding in each hidden case."""
 

@@ -32,8 +32,8 @@ class Verdict(IntEnum):
 
 
 @dataclass(frozen=True)
-class FitSlip:
-    """Equal slips are charged once, in however many fits they show. A fit's declared mistakes count by their names."""
+class SharedSlip:
+    """A slip that is charged once, in however many answers it shows. A fit's declared mistakes count by their names."""
 
     name: str
     hint: str = field(compare=False)
@@ -45,7 +45,7 @@ class FitSlip:
 @dataclass(frozen=True)
 class OwnFit:
     changes: Scenario
-    slips: tuple[FitSlip, ...]
+    slips: tuple[SharedSlip, ...]
     """Empty if it is the task's model in another form, or one that the student was free to choose."""
     place: str = ""
 
@@ -121,7 +121,7 @@ class OwnFits:
         return scenarios
 
 
-def _changed_data(fit: StudentFit, columns: DataColumns) -> tuple[bytes, pd.DataFrame, tuple[FitSlip, ...]]:
+def _changed_data(fit: StudentFit, columns: DataColumns) -> tuple[bytes, pd.DataFrame, tuple[SharedSlip, ...]]:
     """The data as the student had it for this fit: what tells it from others, the frame, and how it differs."""
     assert fit.rows is not None
     units = {
@@ -143,24 +143,28 @@ def _changed_data(fit: StudentFit, columns: DataColumns) -> tuple[bytes, pd.Data
     return key, frame, tuple(slips)
 
 
-def _row_slips(used: int, available: int) -> list[FitSlip]:
+def _row_slips(used: int, available: int) -> list[SharedSlip]:
     verdict = Verdict.DOUBTFUL if 2 * used < available else Verdict.CHARGED_ONCE
-    return [FitSlip("rows_left_out", wording.rows_left_out(used, available), verdict=verdict)] * (used < available)
+    return [SharedSlip("rows_left_out", wording.rows_left_out(used, available), verdict=verdict)] * (used < available)
 
 
-def _transformed(response: str) -> FitSlip:
-    return FitSlip("other_response", wording.transformed_response(response))
+def _transformed(response: str) -> SharedSlip:
+    return SharedSlip("other_response", wording.transformed_response(response))
 
 
-def _unit_slips(names: list[str]) -> list[FitSlip]:
-    return [FitSlip("rescaled", wording.rescaled(names))] if names else []
+def _unit_slips(names: list[str]) -> list[SharedSlip]:
+    return [SharedSlip("rescaled", wording.rescaled(names))] if names else []
 
 
-def _judged(fit: StudentFit, task: Fit, node: Node, columns: DataColumns) -> tuple[list[Design], tuple[FitSlip, ...]]:
+def _judged(
+    fit: StudentFit, task: Fit, node: Node, columns: DataColumns
+) -> tuple[list[Design], tuple[SharedSlip, ...]]:
     """The designs that stand for the student's fit, and its slips."""
 
-    def refused(name: str, hint: str, verdict: Verdict = Verdict.NO_CREDIT) -> tuple[list[Design], tuple[FitSlip, ...]]:
-        return [as_it_stands(fit)], (FitSlip(name, hint, verdict=verdict),)
+    def refused(
+        name: str, hint: str, verdict: Verdict = Verdict.NO_CREDIT
+    ) -> tuple[list[Design], tuple[SharedSlip, ...]]:
+        return [as_it_stands(fit)], (SharedSlip(name, hint, verdict=verdict),)
 
     formula, response = task.design.formula, task.design.formula.response
     if fit.rows is None:
@@ -189,7 +193,7 @@ def _judged(fit: StudentFit, task: Fit, node: Node, columns: DataColumns) -> tup
     return [found.design, as_it_stands(fit, rows.index)], tuple(slips)
 
 
-def _term_slips(found: Differences, formula: Formula, free: bool) -> list[FitSlip]:
+def _term_slips(found: Differences, formula: Formula, free: bool) -> list[SharedSlip]:
     """A student's own `y ~ .` means the columns that they had."""
     differing = {*found.lacking, *found.further}
     if free:  # a factor that they turned into numbers under its own name
@@ -199,7 +203,7 @@ def _term_slips(found: Differences, formula: Formula, free: bool) -> list[FitSli
     unrelated = 2 * len(set(found.lacking) - {INTERCEPT}) > len(formula.terms)
     verdict = Verdict.NO_CREDIT if unrelated else Verdict.CHARGED_ONCE
     return [
-        FitSlip(
+        SharedSlip(
             "other_terms", wording.other_terms(found.lacking, found.further, free), tuple(sorted(differing)), verdict
         )
     ]

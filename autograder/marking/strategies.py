@@ -14,7 +14,7 @@ from ..key.ready_made.regression import Regression
 from . import wording
 from .findings import Finding, Mix
 from .match import Hit
-from .own_fits import FitSlip, Verdict
+from .own_fits import SharedSlip, Verdict
 from .records import Outcome
 from .search import Search
 
@@ -98,9 +98,18 @@ def badly_presented(search: Search) -> Finding | None:
         if hit.interpretation.slip and hit.match >= Match.NEAR:
             return _diagnosed(search, *hit.interpretation.slip, hit, search.diagnosing)
         if hit.match is Match.COARSE:
-            hint = wording.rounded_too_far(search.precision.digits)
-            return _diagnosed(search, "rounded_too_far", hint, hit, search.precision)
+            return _rounded_too_far(search, hit)
     return None
+
+
+def _rounded_too_far(search: Search, hit: Hit) -> Finding:
+    """The habit is charged once. But a 0 shows nothing of a value that does not print as 0.000."""
+    slip = SharedSlip("rounded_too_far", wording.rounded_too_far(search.precision.digits))
+    hidden = isinstance(search.read, float) and not search.read and abs(as_number(capture(hit.expected)) or 0) >= 5e-4
+    if slip in search.charged and not hidden:
+        message = wording.rounded_again(search.charged[slip])
+        return search.finding(search.mark(Outcome.FOLLOW_THROUGH, 1, message), hit, 1)
+    return replace(_diagnosed(search, slip.name, slip.hint, hit, search.precision), slips=(slip,))
 
 
 def rounded_mistake(search: Search) -> Finding | None:
@@ -192,7 +201,7 @@ def _declared_mistake(search: Search, at_least: Match) -> Finding | None:
                 name, hint = mistake.rule.name, wording.hint(search.node, mistake)
                 finding = _diagnosed(search, name, hint, hit, search.diagnosing)
                 in_a_fit = isinstance(mistake.node, Regression) and mistake.rule.ready_made
-                return replace(finding, slips=(FitSlip(name, hint),) * in_a_fit)
+                return replace(finding, slips=(SharedSlip(name, hint),) * in_a_fit)
     return None
 
 
@@ -208,8 +217,9 @@ def _is_evidence(search: Search, hit: Hit) -> bool:
     """A number with one digit, such as 0 or 0.001, is a rounding of too many values to show which was meant."""
     value = search.read
     if hit.accepted and isinstance(value, float) and math.isfinite(value) and abs(value) < 9.5 * last_place(value):
-        expected = as_number(capture(hit.expected))
-        return expected is None or math.isclose(value, expected, rel_tol=1e-6)
+        expected, truth = as_number(capture(hit.expected)), search.compare()
+        rounded_truth = truth is not None and truth.match is Match.COARSE
+        return not rounded_truth and (expected is None or math.isclose(value, expected, rel_tol=1e-6))
     return hit.accepted
 
 

@@ -32,6 +32,10 @@ def rounded_too_far(digits: int) -> str:
     )
 
 
+def rounded_again(charged: str) -> str:
+    return f"This is rounded too far as well. That was charged in `{charged}`, so it earns all its points here."
+
+
 def hint(answer: Node, mistake: Change) -> str:
     if mistake.node is answer or not mistake.node.kind:
         return mistake.rule.words

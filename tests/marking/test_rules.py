@@ -104,6 +104,15 @@ def test_every_rounding_to_three_digits_is_right_and_no_distant_value_is(cars, s
     assert one(cars, "number(printed=None)", truth, truth * (1 + error)).points == 0
 
 
+def test_rounding_too_far_is_charged_once_but_a_0_must_be_what_was_printed(everything, cars, fit):
+    rounded = {"r2": round(fit.rsquared, 1), "adj_r2": round(fit.rsquared_adj, 1)}
+    assert losses(mark(everything, formula=FORMULA, **rounded)) == {"r2": "rounded_too_far"}
+    source = 'fit = regression("price ~ 1 + stroke")\nr2 = fit.r_squared()\n@p_value()\ndef p(fit):\n    return {}'
+    r2 = round(smf.ols("price ~ stroke", cars).fit().rsquared, 2)
+    found = [set(losses(mark(scheme_of(source.format(p), cars), r2=r2, p=0.0))) for p in (2e-5, 0.04)]
+    assert found == [{"r2"}, {"r2", "p"}]
+
+
 def test_rounding_too_far_is_named(cars):
     assert one(cars, "number()", 0.84621, 0.85).mistake == "rounded_too_far"
 
