@@ -14,7 +14,7 @@ from ...key.graph import Change, KeyFault, Scenario
 from ...key.load import load_key, place_of
 from ...marking.records import Scheme
 from ...runtimes.reading import read_cells
-from ...sandbox.jobs import MB, Cell, Run
+from ...sandbox.jobs import MB, Cell, Job, Run
 from ...sandbox.runner import Runner
 from ..data.column_types import DataTable
 from ..data.data_source import DataSource
@@ -165,11 +165,17 @@ class Verifier:
         usual = [f"In most data sets, {flaw}." for flaw in sorted(draws.usual)]
         return Built(bundle, first, _count(survey_mistakes(first, draws.decisions).told), notices=asked + usual)
 
-    def _start(self, cells: tuple[Cell, ...], data: bytes, fits: bool = False) -> Future[Run]:
-        return self.pool.submit(self.runner.run, replace(self.bundle.job(cells, data=data), fits=fits))
+    def _start(self, cells: tuple[Cell, ...], data: bytes) -> Future[Run]:
+        return self.pool.submit(self.runner.run, self.bundle.job(cells, data=data))
 
     def _solve(self, data: bytes) -> list[Future[Run]]:
-        return [self._start(edition.solution, data, fits=True) for edition in self.editions]
+        jobs = (self.bundle.job(edition.solution, data=data) for edition in self.editions)
+        return [self.pool.submit(self._run_with_fits, job) for job in jobs]
+
+    def _run_with_fits(self, job: Job) -> Run:
+        """Hidden calls get a run of their own, as in grading. Watching for fits would double their time."""
+        watched = self.runner.run(replace(job, calls=(), fits=True))
+        return replace(self.runner.run(job), fits=watched.fits) if job.calls else watched
 
     def _verify_solutions(self, scheme: Scheme, solved: Sequence[Future[Run]]) -> Scenario:
         """Returns the decisions of the first language's."""
