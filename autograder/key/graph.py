@@ -224,7 +224,7 @@ class Change:
 
     @classmethod
     def to(cls, node: Node, value: Any) -> "Change":
-        return cls(node, Rule(lambda: value, ()), lasting=False)
+        return cls(node, Rule(lambda: value, (), line=None), lasting=False)
 
 
 Scenario = tuple[Change, ...]
