@@ -33,7 +33,7 @@ def write_class(handout: Path, folder: Path, count: int = CLASS) -> dict[Path, b
         slip = rng.choice(["no_root", "adjusted"]) if number % 4 == 1 else None
         cells = answers(model, "formula", slip)
         cells |= {name: code.format(regressor=model.terms[0]) for name, code in _CELLS.items()}
-        cells["seat_heating_coef"] += "\nprint(heated.summary())"
+        cells["seat_heating_coef"] += f"\nprint(heated.summary())  # {number}"  # equal notebooks would share a run
         (path := folder / f"generated_{number:04}.ipynb").write_text(fill_in(text, cells), encoding="utf-8")
         right[path] = not slip
     return right
