@@ -65,6 +65,7 @@ def grade(
 ) -> None:
     """Run and mark submissions, and add them to the class in --out. Run it again for new work, marks or a new key."""
     started = time.perf_counter()
+    from ..doors.warm_up import warm_up
     from ..results.settings import stored_settings
     from ..results.store import Store
     from ..sandbox.confinement import Confinement, required
@@ -83,7 +84,7 @@ def grade(
         many = len(paths) not in (1, 2) or any(path.is_dir() or path.suffix == ".zip" for path in paths)
         with Runner(jobs or cores(), limits, required() if sandbox else Confinement(), hidden, many) as runner:
             if not store.path.exists():
-                runner.launcher()  # it warms up while the rest is imported
+                warm_up(runner, paths)
             from ..doors.batch import Request, grade_class
 
             request = Request(bundle, paths, given, unset or (), remove or (), days, same_assignment)

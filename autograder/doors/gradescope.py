@@ -19,6 +19,7 @@ from ..sandbox.confinement import Confinement, landlock_unavailable, library_fol
 from ..sandbox.jobs import MB, Limits
 from ..sandbox.runner import Runner
 from .process_settings import tune_process
+from .warm_up import warm_up
 
 if TYPE_CHECKING:
     from ..grading.grade import Grade
@@ -35,7 +36,7 @@ def main(root: Path) -> None:
     tune_process()
     private = [root / name for name in ("source", "submission", "results", "submission_metadata.json")]
     with _confinement(private) as (confinement, notices), Runner(1, LIMITS, confinement, private, many=False) as runner:
-        runner.launcher()  # it warms up while the marker is imported
+        warm_up(runner, [root / "submission"])
         from ..bundle.format import read_bundle
         from ..report.gradescope_json import results_json
         from .one_submission import grade_folder, public_grade

@@ -21,7 +21,7 @@ _NOTEBOOK = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"(?:cells|nbformat(?:_minor)?
 def is_code(name: str, content: bytes = b"") -> bool:
     """Only its `content` tells a notebook that was saved as `.json` or `.txt`."""
     saved_as_text = bool(_NOTEBOOK.match(content)) and b'"cell_type"' in content
-    return saved_as_text or _suffix(name) == ".ipynb" or _language(name) is not None
+    return saved_as_text or _suffix(name) == ".ipynb" or language_by_suffix(name) is not None
 
 
 def read_cells(name: str, content: bytes) -> tuple[Cell, ...]:
@@ -42,7 +42,7 @@ def read_document(name: str, content: bytes) -> tuple[Cell, ...]:
             raise SubmissionError(f"{name} holds the markers of a Git merge conflict (`<<<<<<<`).") from error
     else:
         check_size(name, 0, len(content))
-        cells = runtime_named(_language(name) or DEFAULT_LANGUAGE).read_script(name, content)
+        cells = runtime_named(language_by_suffix(name) or DEFAULT_LANGUAGE).read_script(name, content)
     check_size(name, len(cells), sum(len(cell.source) for cell in code_of(cells)))
     return tuple(cell for cell in cells if cell.source.strip())
 
@@ -57,5 +57,5 @@ def _suffix(name: str) -> str:
     return "".join(re.sub(r"\.(?:txt|json)$", "", name.lower()).rpartition(".")[1:])
 
 
-def _language(name: str) -> str | None:
+def language_by_suffix(name: str) -> str | None:
     return next((language for language in LANGUAGES if _suffix(name) in runtime_named(language).suffixes), None)
