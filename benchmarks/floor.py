@@ -5,7 +5,6 @@ import multiprocessing
 import os
 import sys
 import time
-import warnings
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -49,8 +48,7 @@ def _on_one_core(folder: Path, programs: Sequence[Program], calls: Sequence[Call
     import matplotlib.pyplot as plt
 
     os.chdir(folder)
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-    warnings.simplefilter("ignore")
+    sys.stdout = sys.stderr = open(os.devnull, "w", encoding="utf-8")  # noqa: SIM115
     grader = SimpleNamespace(check=lambda question: None, export=lambda: None)
     sys.modules["otter"] = SimpleNamespace(Notebook=lambda: grader)
 
