@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -69,8 +70,12 @@ def _cold_run(root: Path, bundle: Path, submission: Path, ours: float | None = N
     peak, taken = peak_memory(command, **options), typical(command, **options)
     results = json.loads((root / "results/results.json").read_text())
     assert sum(test.get("score", 0) for test in results["tests"]) == (5 if ours else int(FULL_MARKS)), results
-    ratio = f", {taken / ours:.1f} times ours" if ours else ""
-    report(f"run_autograder on {root.name}", taken, remark=f"{peak:.0f} MB{ratio}")
+    if ours:
+        remark = f"{taken / ours:.1f} times ours"
+    else:
+        one_core = partial(os.sched_setaffinity, 0, [min(os.sched_getaffinity(0))])
+        remark = f"{seconds(command, preexec_fn=one_core, **options):.1f} s on one core"
+    report(f"run_autograder on {root.name}", taken, remark=f"{peak:.0f} MB, {remark}")
     return taken
 
 
