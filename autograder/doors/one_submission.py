@@ -15,13 +15,14 @@ from ..sandbox.jobs import Job, Run
 from ..sandbox.runner import Runner
 from ..submissions.file_tree import from_disk
 from ..submissions.people import Submission
+from .warm_up import warm_up
 
 PLACEHOLDER_SCRIPT = "_for_otter.py"
 """`otter run` refuses work in R for having no Python file, before any plugin loads. So it is given an empty one."""
 
 
 def grade_folder(folder: Path, bundle: Bundle, runner: Runner) -> tuple[Grade, Scheme]:
-    runner.launcher()  # it warms up while the key loads
+    warm_up(runner, [folder])
     scheme = bundle.scheme()
     grade = _grade(folder, bundle, scheme, runner, {})
     return grade, bundle.scheme_of(bundle.variants.number_of(grade.typed_id), scheme) if bundle.variants else scheme
