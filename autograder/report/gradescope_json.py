@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ..answers.as_text import shown
-from ..answers.language import in_language
 from ..answers.public_checks import WELL_FORMED
 from ..grading.grade import Grade
 from ..marking.records import Mark, Outcome, Scheme
+from .rubric_text import rubric_text
 
 OUR_FAULT = "Grading failed on our side, so this 0 is not your mark. Please tell the course staff."
 
@@ -91,8 +91,6 @@ def _answer(mark: Mark, scheme: Scheme, visibility: str) -> Test:
 
 def _rubrics(grade: Grade, scheme: Scheme) -> Iterator[str]:
     for mark in grade.marks:
-        node = scheme.key.answers[mark.name]
-        if mark.outcome in (Outcome.WRITTEN, Outcome.NEEDS_PERSON) and node.kind and node.rule:
-            notes = node.kind.marker_notes if node.is_written else node.rule.words
-            if lines := [*filter(None, [notes]), *(f"{item.points:+g}: {item.text}" for item in node.kind.rubric)]:
-                yield in_language("\n".join([f"Rubric for {mark.name}:", *lines]), grade.language)
+        for_a_person = mark.outcome in (Outcome.WRITTEN, Outcome.NEEDS_PERSON)
+        if for_a_person and (text := rubric_text(scheme.key.answers[mark.name], grade.language)):
+            yield f"Rubric for {mark.name}:\n{text}"

@@ -12,6 +12,7 @@ from ..results.manual_marks.sheet_rows import ACCEPT, Code
 from ..results.manual_marks.sheets_folder import MarksFolder
 from ..results.result import Offer
 from .grades_csv import as_text
+from .rubric_text import rubric_text
 
 WIDTHS = {
     "student": 22,
@@ -80,7 +81,7 @@ def _row(graded: Graded, result: Result, offer: Offer) -> dict[str, Any]:
             )
     else:
         node = graded.scheme.key.answers[offer.answer]
-        possible, rubric = node.points, re.sub(r" (?=[\d.]+ points?:)", "\n", node.rule.words if node.rule else "")
+        possible, rubric = node.points, rubric_text(node, result.grade.language)
         if not graded.scheme.is_written(offer.answer):  # then the key's words are a hint, or there are none
             title = next(one.title for one in graded.scheme.questions if offer.answer in one.answers)
             rubric = f"Mark it by what the handout asks in “{title}”. {rubric}"

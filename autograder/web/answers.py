@@ -74,6 +74,7 @@ def show(answer: str, id_: str) -> bytes | Response:
     text = unwrapped(value) if isinstance(value := marks[answer].value, str) else ""
     copies = list(_copies(answer, key, text))
     notes = node.kind.marker_notes if node.kind and node.is_written else ""
+    items = items_now(room.log.rubric(answer), node.points)
     return render(
         "answer.html",
         key=key,
@@ -83,7 +84,7 @@ def show(answer: str, id_: str) -> bytes | Response:
         question=next(question for question in room.scheme.questions if answer in question.answers),
         prompt=_prompt(board(), room.bundle.prompts.get(answer, "")),
         marker_notes=in_language(notes, grade.language),
-        items=items_now(room.log.rubric(answer), node.points),
+        items=[structs.replace(item, text=in_language(item.text, grade.language)) for item in items],
         own_numbers=[marks[name] for name in own_numbers(answer, room.scheme) if name in marks],
         text=pieces(text, set().union(*(shared for _, shared in copies))),
         copies=[other for keys, _ in copies for other in keys],

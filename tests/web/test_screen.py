@@ -120,6 +120,21 @@ def test_a_mended_key_keeps_each_mark_on_its_own_item(desk, one):
     assert "a new item" in one.answer("ana").text
 
 
+def test_a_rubric_of_declared_items_is_in_the_sheet_and_in_the_students_language_everywhere(desk, one):
+    key = shutil.copytree(LINE, desk.folder / "mended") / "files/_autograder/assignment/key.py"
+    key.write_text(
+        key.read_text().partition("@written")[0]
+        + '@written(rubric=[(3, "Reads {python: params | r: coef}."), (-1, "Claims a cause.")])\n'
+        + "def reading(mean): ...\n"
+    )
+    shutil.rmtree(desk.out / "marks")
+    desk.command(bundle=desk.folder / "mended")
+    rubrics = {row["rubric"] for row in desk.rows("marks-2.xlsx") if row["answer"] == "reading"}
+    assert rubrics == {"3 points: Reads params.\n-1 point: Claims a cause."}
+    assert "Reads params." in one.answer("ana").send(do="all").text
+    assert "Reads params." in finished(one, desk).feedback("ana")
+
+
 def test_similar_answers_come_together_and_only_the_ticked_get_the_mark(desk, one):
     one.open("/answers/reading").send(do="all", comment="Good.")
     assert "almost word for word" in one.text and "The same words" in one.text and len(one.ticks("like")) == 2

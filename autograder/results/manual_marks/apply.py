@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ...answers.as_text import listed, points
+from ...answers.language import in_language
 from ...grading.grade import BONUS, TOTAL, Grade, Override, RubricLine
 from ...marking.review import ReviewKind, ReviewReason
 from .log import Change, Log, Marked
@@ -123,7 +124,11 @@ def with_manual_marks(grade: Grade, given: Sequence[ManualMark], fingerprints: M
         marks=marks,
         manual_points=manual_points,
         comments={answer: verdict.comment for answer, verdict in verdicts.items() if verdict.comment},
-        rubrics={answer: mark.rubric for answer, mark in agreed.items() if mark.rubric},
+        rubrics={
+            answer: tuple(line._replace(text=in_language(line.text, grade.language)) for line in mark.rubric)
+            for answer, mark in agreed.items()
+            if mark.rubric
+        },
         overrides={answer: Override(automatic[answer], mark.who) for answer, mark in agreed.items()},
         reasons=(
             *grade.reasons,
