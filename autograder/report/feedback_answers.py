@@ -138,10 +138,15 @@ def _losses(answers: list[ShownAnswer], errors: list[ShownError], grade: Grade) 
 
 
 def _cause(answer: ShownAnswer, grade: Grade) -> str:
-    """In one sentence."""
+    """Why it lost points, in short."""
     name = answer.mark.name
-    if missed := [line.text.rstrip(".") for line in grade.rubrics.get(name, ()) if not line.earned]:
-        return f"Not earned: {'; '.join(missed)}."
+    rubric = grade.rubrics.get(name, ())
+    costly = {
+        "Not earned": [line.text.rstrip(".") for line in rubric if line.points > 0 and not line.earned],
+        "Taken off": [line.text.rstrip(".") for line in rubric if line.points < 0 and line.earned],
+    }
+    if causes := [f"{title}: {'; '.join(texts)}." for title, texts in costly.items() if texts]:
+        return " ".join(causes)
     if name in grade.manual_points:
         return "See your marker's comment." if name in grade.comments else "A marker gave this mark."
     if not answer.message:

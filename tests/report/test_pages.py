@@ -176,6 +176,17 @@ def test_a_student_sees_the_rubric_items_that_they_earned_and_a_bonus(scheme, pa
     assert all(words in page.inner_text("body") for words in ("1.67 of 34", "a bonus of 1 point.", "A neat plot."))
 
 
+def test_a_deduction_is_shown_as_a_loss_and_only_to_those_who_have_it(scheme, page):
+    marks = mark_submission(scheme, {WRITTEN: "Generated text: the column never varies at all."}, {})
+    rubric = (RubricLine(3, "Constant.", True), RubricLine(-1, "Claims a cause.", True), RubricLine(-2, "Rude.", False))
+    marks = tuple(replace(mark, points=2) if mark.name == WRITTEN else mark for mark in marks)
+    grade = Grade("a", 34, marks, manual_points={WRITTEN: 2}, rubrics={WRITTEN: rubric})
+    page.set_content(feedback_page("Title", grade, scheme, Lateness(), show_expected=False).decode())
+    lines = [line.replace("\n", " ") for line in page.locator(".rubric li").all_inner_texts()]
+    assert lines == ["✓ Constant. 3 / 3", "✗ Claims a cause. −1"]
+    assert ["−1", f"{WRITTEN}: Taken off: Claims a cause."] in cells(page, "#losses tr")
+
+
 def test_full_marks_that_follow_through_look_like_full_marks(scheme, page):
     def followed(mark):
         return replace(mark, outcome=Outcome.FOLLOW_THROUGH) if mark.name == "n_cols" else mark
