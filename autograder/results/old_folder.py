@@ -13,6 +13,7 @@ from typing import Any
 
 import msgspec
 
+from ..answers.as_text import points
 from ..errors import AutograderError
 from ..files import digest
 from ..submissions.people import Submission
@@ -58,7 +59,7 @@ def _rows(store: Store, published: Mapping[str, Published], digests: Sequence[st
     if not (path.exists() and digest(content := path.read_bytes()) in digests):
         status = "review: Its work has not been named since the upgrade."
         return {
-            key: [{"student": last.student, "total": f"{last.total:g}" if last.total else "", "status": status}]
+            key: [{"student": last.student, "total": points(last.total), "status": status}]
             for key, last in published.items()
         }
     keys = {name: key for key, last in published.items() for name in (*last.student.split(" & "), last.student)}

@@ -52,6 +52,15 @@ def test_one_late_file_keeps_the_old_rows_and_pages_until_their_work_is_named(de
     assert column(desk.command(FROZEN / "class"), "total") == totals and not desk.summary.notices[1:]
 
 
+def test_an_old_total_of_zero_stays_a_zero_when_the_old_sheet_is_gone(desk):
+    last = json.loads((desk.out / ".last.json").read_text())
+    last["submissions"]["both"]["total"] = 0
+    (desk.out / ".last.json").write_text(json.dumps(last))
+    (desk.out / "grades.csv").unlink()
+    results = desk.add({"late.ipynb": RIGHT, "later.ipynb": RIGHT})
+    assert (results["both"]["total"], results["drawn"]["total"]) == ("0", "6.5")
+
+
 def test_late_penalties_are_not_lifted_because_the_old_release_kept_no_settings(desk):
     last = json.loads((desk.out / ".last.json").read_text())
     last["submissions"]["both"]["penalty"] = 0.7
