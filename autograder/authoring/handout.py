@@ -20,7 +20,7 @@ from .solution_markers import refuse_solution_markers
 from .source_locations import SourceLocations
 from .sources import read_text, template
 
-_CHECK = re.compile(r"""^grader\.check\(\s*["']([^"']*)["']\s*\)""", re.MULTILINE)
+CHECK = re.compile(r"""^grader\.check\(\s*["']([^"']*)["']\s*\)""", re.MULTILINE)
 _ANY_CHECK = re.compile(r"""^[^#\n]*\bgrader\.check\(\s*["']([^"']*)["']""", re.MULTILINE)
 _HEADING = re.compile(r"^#+ +(.+)$", re.MULTILINE)
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
@@ -56,7 +56,7 @@ class Handout:
                 texts.append(_with_attachments(cell))
                 continue
             # A function's stub is part of the task, with its parameters and docstring.
-            code = STUB.sub(lambda stub: stub[0] * stub[0].startswith("def "), _CHECK.sub("", cell.source)).strip()
+            code = STUB.sub(lambda stub: stub[0] * stub[0].startswith("def "), CHECK.sub("", cell.source)).strip()
             if code and self.language == "python":
                 texts.append(f"```python\n{code}\n```")
             if stubs := tuple(STUB.findall(cell.source)):
@@ -125,7 +125,7 @@ def read_handout(path: Path, name: str, language: str = "python", with_r: bool =
             continue
         mentioned += _ANY_CHECK.findall(cell.source)
         stubs += STUB.findall(cell.source)
-        for check in _CHECK.findall(cell.source):
+        for check in CHECK.findall(cell.source):
             if not re.fullmatch(r"\w[\w-]*", check) or check in (question.name for question in questions):
                 raise AssignmentError(
                     f'{places.of_check(check, last=True)}: the question name "{check}" is not one word, or is used '
@@ -161,7 +161,7 @@ def student_notebook(handout: Handout, scheme: Scheme, variants: Variants | None
     questions = {question.name: question for question in scheme.questions}
     cells = []
     for cell in handout.cells:
-        checks = _CHECK.findall(cell.source) if cell.cell_type == "code" else []
+        checks = CHECK.findall(cell.source) if cell.cell_type == "code" else []
         cells += [*(new_markdown_cell(points_line(questions[check], scheme)) for check in checks), cell]
     first = next(i for i, cell in enumerate(cells) if cell.cell_type == "code")
     cells[first:first] = [new_code_cell(template("setup_cell.txt").strip()), *id_cells(variants, "...")]

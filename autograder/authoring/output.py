@@ -12,9 +12,9 @@ from ..files import OutputFolder
 BUNDLE = "autograder.zip"
 
 
-def last_build(out: Path | None) -> Bundle | None:
+def last_build(out: Path) -> Bundle | None:
     with suppress(AssignmentError):
-        return read_bundle(out / BUNDLE) if out else None
+        return read_bundle(out / BUNDLE)
     return None
 
 

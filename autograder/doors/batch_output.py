@@ -25,6 +25,7 @@ from ..results.graded_class import Graded
 from ..results.manual_marks.log import DAYS_LATE
 from ..results.manual_marks.sheets_folder import MarksFolder
 from ..results.manual_marks.sheets_to_log import overruled_rows, take_in_sheets
+from ..results.notices import list_notice
 from ..results.old_folder import old_rows
 from ..results.result import Result, offers
 from ..results.settings import Settings
@@ -192,7 +193,7 @@ def _notices(room: Classroom, graded: Graded, carried: list[str]) -> Iterator[st
         "A total that a person gave stands in for the sum of the answers": totals,
     }.items():
         if entries:
-            yield f"{title} ({len(entries)}): {'; '.join(entries[:5] + ['...'] * (len(entries) > 5))}"
+            yield list_notice(title, entries)
 
 
 def _outdated_pages(graded: Graded, earlier: Mapping[str, Published]) -> set[str]:

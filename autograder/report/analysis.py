@@ -13,7 +13,8 @@ import numpy as np
 from ..answers.as_text import shown
 from ..marking.records import Mark, Outcome
 from ..results.findings import SAME, Unexplained, summary_of
-from ..results.graded_class import Graded, Result
+from ..results.graded_class import Graded
+from ..results.result import Result
 from .feedback_answers import ShownError, errors_of, lost
 from .feedback_options import chosen_options
 

@@ -13,7 +13,8 @@ from markupsafe import Markup
 from ..grading.grade import BONUS
 from ..marking.records import Question
 from ..results.changes import GradeChange
-from ..results.graded_class import Graded, Result
+from ..results.graded_class import Graded
+from ..results.result import Result
 from . import analysis
 from .pages import render, score
 from .upload import Filled

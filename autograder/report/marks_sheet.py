@@ -7,10 +7,10 @@ from urllib.parse import quote
 
 from ..files import digest, replacing
 from ..grading.grade import TOTAL, Grade
-from ..results.graded_class import Graded, Result
+from ..results.graded_class import Graded
 from ..results.manual_marks.sheet_rows import ACCEPT, Code
 from ..results.manual_marks.sheets_folder import MarksFolder
-from ..results.result import Offer
+from ..results.result import Offer, Result
 from .grades_csv import as_text
 from .rubric_text import rubric_text
 

@@ -10,7 +10,9 @@ from pathlib import Path
 from ..answers.as_text import points
 from ..lms.attempts import MOODLE
 from ..lms.gradebook import Gradebook
-from ..results.graded_class import Graded, Result
+from ..results.graded_class import Graded
+from ..results.notices import first_few, list_notice
+from ..results.result import Result
 
 
 @dataclass
@@ -52,19 +54,15 @@ def filled_gradebook(graded: Graded) -> Filled | None:
         for row, grade in grades.items()
         if (before := book.points(row)) is not None and abs(before - grade) > 0.0051  # exports have two decimals
     ]:
-        filled.notices.append(f"Grades that the column already had are replaced ({len(replaced)}): {_few(replaced)}")
+        filled.notices.append(list_notice("Grades that the column already had are replaced", replaced))
     if excused:
         filled.notices.append(f"Excused in the gradebook, and left out: {', '.join(excused)}.")
     if book.may_have_groups and (nameless := [r.student for r in graded.results if not _reply_names(r, book)]):
         filled.notices.append(
-            f"Only Moodle's download has groups' ids, so attach by hand the feedback for {_few(nameless)}"
+            f"Only Moodle's download has groups' ids, so attach by hand the feedback for {first_few(nameless)}"
         )
     filled.content = book.upload(grades)
     return filled
-
-
-def _few(texts: list[str]) -> str:
-    return "; ".join(texts[:5] + ["..."] * (len(texts) > 5))
 
 
 def feedback_zip(graded: Graded, pages: Path) -> bytes | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from ..lms.roster import Course
 from ..marking.records import Scheme
-from .result import Result as Result
+from .result import Result
 
 
 @dataclass(frozen=True)

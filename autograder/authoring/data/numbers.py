@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable
 
-MARKS = {".": "decimal point", ",": "decimal comma"}
+MARKS = (".", ",")
+"""What may stand before the decimals."""
 
 _SYMBOL = r"[$€£¥₹%]|CHF|EUR|USD|GBP"
 _DRESSED = re.compile(rf"([-+]?) ?({_SYMBOL})? ?([-+]?)(.*?) ?({_SYMBOL})?", re.DOTALL)

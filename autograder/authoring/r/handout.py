@@ -11,12 +11,12 @@ from ...bundle.variants import Variants
 from ...errors import AssignmentError
 from ...marking.records import Scheme
 from ...runtimes.python import STUB
-from ..handout import points_line
+from ..handout import CHECK, points_line
 from ..sources import read_text, template
 from .fences import FENCE
 from .files import r_template
 
-_CHECK = re.compile(r"""^grader\.check\(\s*["']([^"']*)["']\s*\).*""", re.MULTILINE)
+_CHECK_LINE = re.compile(f"{CHECK.pattern}.*", re.MULTILINE)
 _TITLE = re.compile(r"\A\s*# +(.+)\n")
 _HEADER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
 
@@ -29,7 +29,7 @@ def r_handout(path: Path, scheme: Scheme, variants: Variants | None = None) -> b
     parts: list[str] = []
     for is_code, text in _pieces(path):
         if is_code:
-            checked = [questions[name] for name in _CHECK.findall(text) if name in questions]
+            checked = [questions[name] for name in CHECK.findall(text) if name in questions]
             parts += [*opening, *(points_line(question, scheme) for question in checked), _chunk(text)]
             opening = []
         else:
@@ -69,16 +69,16 @@ def _pieces(path: Path) -> Iterator[tuple[bool, str]]:
 
 def _derived(python: str, place: str, has_twin: bool) -> str:
     """The stubs, checks and comments of a `python` fence, in R. Its other code is for its twin to replace."""
-    other_code = re.sub(r"(?m)^\s*#.*", "", _CHECK.sub("", STUB.sub("", python))).strip()
+    other_code = re.sub(r"(?m)^\s*#.*", "", _CHECK_LINE.sub("", STUB.sub("", python))).strip()
     if not other_code:
-        only_comments = not (STUB.search(python) or _CHECK.search(python))
+        only_comments = not (STUB.search(python) or CHECK.search(python))
         return "" if has_twin and only_comments else in_language(STUB.sub(_stub, python), "r").replace("\n\n\n", "\n\n")
     if not has_twin:
         raise AssignmentError(
             f"{place}: this `python` fence has code with no R version (`{other_code.splitlines()[0][:60]}`). "
             "Put an `r` fence right below it, or an empty one if R needs nothing there."
         )
-    if STUB.search(python) or _CHECK.search(python):
+    if STUB.search(python) or CHECK.search(python):
         raise AssignmentError(
             f"{place}: this `python` fence has other code beside a `name = ...` or a `grader.check`. "
             "To build for R, move those into a `python` fence of their own."

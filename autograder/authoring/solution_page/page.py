@@ -7,13 +7,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, StrictUndefined
-
-from ...answers.as_text import is_made, points, rows, shown, unwrapped
 from ...bundle.format import Bundle
 from ...bundle.my_data import number_of
 from ...marking.records import Question, Scheme
 from ...report.markdown import markdown_html
+from ...report.pages import environment
 from ...sandbox.jobs import Job, Run
 from ..handout import read_notebook
 from ..languages import SOLUTION_ID, Edition
@@ -52,17 +50,18 @@ def solution_page(
         )
         for question in bundle.questions
     ]
-    templates = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    templates.filters.update(markdown=partial(markdown_html, files=bundle.other_files, raw_html=True), points=points)
-    templates.filters.update(rows=rows, shown=shown, unwrapped=unwrapped)
-    templates.tests["made"] = is_made
-    page = templates.from_string(Path(__file__).with_name("page.html").read_text(encoding="utf-8")).render(
-        title=bundle.title,
-        sections=sections,
-        last=passages[-1].markdown,
-        scheme=scheme,
-        values=run.final,
-        data_set=number,
+    page = (
+        environment()
+        .from_string(Path(__file__).with_name("page.html").read_text(encoding="utf-8"))
+        .render(
+            markdown=partial(markdown_html, files=bundle.other_files, raw_html=True),
+            title=bundle.title,
+            sections=sections,
+            last=passages[-1].markdown,
+            scheme=scheme,
+            values=run.final,
+            data_set=number,
+        )
     )
     lost = [block.source.partition("\n")[0] for block, found in zip(code, outputs, strict=True) if found is None]
     return page.encode(), [f"The solution's page lacks the output of the cell that starts `{line}`." for line in lost]

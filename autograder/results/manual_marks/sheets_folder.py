@@ -16,6 +16,7 @@ from ...lms.matching import directory_of
 from ...spreadsheets.sheet import SpreadsheetError, read_sheet
 from ...submissions.people import Directory, Person, Submission, id_key
 from ..changes import Published
+from ..notices import list_notice
 from ..store import Store
 from .log import Marked
 from .sheet_rows import Code, Row, read_row, sheet_lines
@@ -156,8 +157,7 @@ class MarksFolder:
         notices = []
         if self._unused:
             notices.append(
-                f"Marks for a student or answer that is not here are kept, and not used ({len(self._unused)}): "
-                + "; ".join(self._unused[:5] + ["..."] * (len(self._unused) > 5))
+                list_notice("Marks for a student or answer that is not here are kept, and not used", self._unused)
             )
         if self._scaled:
             notices.append(
