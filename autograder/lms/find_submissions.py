@@ -47,7 +47,9 @@ def find_attempts(paths: Sequence[Path], bundle: Bundle, ignore: Sequence[Path] 
         return _students(tops[path], bundle, ours, len(distinct) > 1)
 
     # A grader may well name one download beside one student's folder, so half of them is enough here.
-    found = dict(zip(tops, _believed(list(tops.values()), list(map(inside, tops)), ties=True), strict=True))
+    found = dict(
+        zip(tops, _without_imitated_downloads(list(tops.values()), list(map(inside, tops)), ties=True), strict=True)
+    )
     if downloads := {path for path in found if found[path].attempts}:  # they no longer outnumber a single late file
         late, rest = _listed_download({path: top for path, top in tops.items() if path not in downloads})
         attempts += late
@@ -121,7 +123,7 @@ def _sections(entries: list[Entry]) -> _Found:
                 download = read_download(entry.children(), alone=False)
         return _Found(download.attempts, download.others) if download else _Found(plain=[entry])
 
-    found = _believed(entries, list(map(inside, entries)), ties=False)
+    found = _without_imitated_downloads(entries, list(map(inside, entries)), ties=False)
     return _Found(
         [attempt for one in found for attempt in one.attempts],
         [entry for one in found for entry in one.plain],
@@ -129,7 +131,7 @@ def _sections(entries: list[Entry]) -> _Found:
     )
 
 
-def _believed(entries: list[Entry], found: list[_Found], ties: bool) -> list[_Found]:
+def _without_imitated_downloads(entries: list[Entry], found: list[_Found], ties: bool) -> list[_Found]:
     """A student names what is in their own folder or zip. So one holds a download only if most beside it do too."""
     if 2 * sum(bool(one.attempts) for one in found) + ties > sum(bool(entry.children) for entry in entries):
         return found

@@ -1,1 +1,1 @@
-"""From marks to what people read: the grade sheet and each student's feedback."""
+"""From marks to what people read: feedback, the class report, sheets and uploads."""

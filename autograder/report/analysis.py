@@ -125,7 +125,7 @@ def mistakes(graded: Graded) -> list[Finding]:
         marks = [_mark(result, answer) for result in results]
         hint = Counter(map(summary_of, marks)).most_common(1)[0][0]
         found.append(
-            Finding("mistake", name, (answer,), hint, _example(graded, results, answer), results, _mean(marks))
+            Finding("mistake", name, (answer,), hint, _example(graded, results, answer), results, _mean_loss(marks))
         )
     return _commonest_first(found)
 
@@ -163,7 +163,7 @@ def clusters(graded: Graded) -> list[Finding]:
         for text, results in _clusters(own, smallest):
             example = _example(graded, results, answer)
             text = "They chose:" if example.options else text
-            lost_each = _mean([_mark(result, answer) for result in results])
+            lost_each = _mean_loss([_mark(result, answer) for result in results])
             found.append(Finding("cluster", "", (answer,), text, example, results, lost_each))
     return _commonest_first(found)
 
@@ -172,7 +172,7 @@ def _mark(result: Result, answer: str) -> Mark:
     return next(mark for mark in result.grade.marks if mark.name == answer)
 
 
-def _mean(marks: list[Mark]) -> float:
+def _mean_loss(marks: list[Mark]) -> float:
     return fmean(map(lost, marks))
 
 

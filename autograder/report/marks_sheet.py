@@ -36,7 +36,7 @@ def write_marks_sheet(graded: Graded, folder: MarksFolder) -> tuple[Path, int] |
     offers = [
         (result, offer)
         for result in graded.results
-        for offer in (*result.offers, *_whole(result.grade))
+        for offer in (*result.offers, *_offer_for_total(result.grade))
         if _code(result, offer.answer) not in folder.offered[result.submission.key]
         or _new_doubts(result, offer, folder)
     ]
@@ -62,7 +62,7 @@ def _new_doubts(result: Result, offer: Offer, folder: MarksFolder) -> bool:
     return True
 
 
-def _whole(grade: Grade) -> list[Offer]:
+def _offer_for_total(grade: Grade) -> list[Offer]:
     """A row for the total, if marking single answers would not settle every reason."""
     return (
         [Offer(TOTAL, " ".join(grade.reason_texts))]

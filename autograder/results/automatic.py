@@ -53,15 +53,13 @@ class Packed(NamedTuple):
 @cache
 def release() -> str:
     """A digest of the code that marks and renders."""
-    files = (
-        path
-        for path in sorted(PACKAGE.glob("*/**/*"), key=Path.as_posix)
-        if path.suffix in (".py", ".R", ".html", ".css")
-    )
     apart = {PACKAGE / name for name in ("web", "cli", "authoring", "shipped")}
-    return digest(b"".join(path.read_bytes() for path in files if apart.isdisjoint(path.parents)).replace(b"\r", b""))[
-        :16
-    ]
+    code = b"".join(
+        path.read_bytes()
+        for path in sorted(PACKAGE.glob("*/**/*"), key=Path.as_posix)
+        if path.suffix in (".py", ".R", ".html", ".css") and apart.isdisjoint(path.parents)
+    )
+    return digest(code.replace(b"\r", b""))[:16]
 
 
 def packed(

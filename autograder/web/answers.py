@@ -42,7 +42,7 @@ class LikeRow(NamedTuple):
     """True if both are also those of the answer on the screen."""
 
 
-def _check(answer: str) -> None:
+def _require_question(answer: str) -> None:
     if answer not in board().questions:
         abort(404, "Nobody's answer to this waits for a person.")
 
@@ -59,13 +59,13 @@ def next_unmarked(answer: str, after: str | None = None) -> str | None:
 
 @views.get("/answers/<answer>")
 def start(answer: str) -> Response:
-    _check(answer)
+    _require_question(answer)
     return redirect(next_unmarked(answer) or f"/answers/{answer}/{board().ids[board().likeness(answer).order[0]]}")
 
 
 @views.get("/answers/<answer>/<id_>")
 def show(answer: str, id_: str) -> bytes | Response:
-    _check(answer)
+    _require_question(answer)
     if (key := key_of(id_)) not in board().by_person[answer]:
         return redirect(f"/students/{id_}")
     room, marker().at = board().room, (key, answer)
@@ -136,7 +136,7 @@ def _stated(mark: Mark) -> str:
 
 @views.post("/answers/<answer>/<id_>")
 def mark(answer: str, id_: str) -> Response:
-    _check(answer)
+    _require_question(answer)
     key, form, room = key_of(id_), request.form, board().room
     if key not in board().by_person[answer]:
         abort(404, "This answer no longer waits for a person.")
@@ -146,7 +146,7 @@ def mark(answer: str, id_: str) -> Response:
     marked = structs.replace(before, points=typed_points(most), comment=typed_comment())
     if points(marked.points) == points(before.points):  # the field shows four decimals
         marked = structs.replace(marked, points=before.points)
-    marked = _after(command, argument, marked, items)
+    marked = _after_command(command, argument, marked, items)
     # Moving on must neither save what another marker did meanwhile, nor confirm a mark that is in dispute.
     typed = (form.get("points", "").strip(), typed_comment()) != (
         form.get("points_were"),
@@ -168,7 +168,7 @@ def mark(answer: str, id_: str) -> Response:
     return redirect(f"/answers/{answer}/{board().ids[order[(order.index(key) + step) % len(order)]]}", 303)
 
 
-def _after(command: str, argument: str, marked: Marked, items: list[Item]) -> Marked:
+def _after_command(command: str, argument: str, marked: Marked, items: list[Item]) -> Marked:
     most = marked.out_of
     match command:
         case "toggle" if argument.isdecimal():
@@ -196,7 +196,7 @@ def _after_the_last(answer: str) -> str:
 
 @views.get("/rubrics/<answer>")
 def rubric(answer: str) -> bytes:
-    _check(answer)
+    _require_question(answer)
     log = board().room.log
     earned = Counter(n for key in board().ids for _, marked in log.marks(key, answer) for n in marked.items or ())
     items = items_now(log.rubric(answer), board().room.maxima[answer])
@@ -206,7 +206,7 @@ def rubric(answer: str) -> bytes:
 @views.post("/rubrics/<answer>")
 def change_rubric(answer: str) -> Response:
     """An item without text is deleted."""
-    _check(answer)
+    _require_question(answer)
     log, form, most = board().room.log, request.form, board().room.maxima[answer]
     before, items, unused = items_now(log.rubric(answer), most), list[Item](), next_id(log, answer)
     exact = {(item.id, points(item.points)): item.points for item in before}

@@ -100,13 +100,9 @@ def undo() -> Response:
     board().refresh()
     if chosen or key not in board().ids:
         return redirect(f"/answers/{answer}" if key == EVERYONE and not chosen else "/log", 303)
-    page = (
-        f"answers/{answer}"
-        if key in board().by_person[answer]
-        else "reviews"
-        if key in board().under_review
-        else "students"
-    )
+    if key in board().by_person[answer]:
+        return redirect(f"/answers/{answer}/{board().ids[key]}", 303)
+    page = "reviews" if key in board().under_review else "students"
     return redirect(f"/{page}/{board().ids[key]}", 303)
 
 

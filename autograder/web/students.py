@@ -34,17 +34,17 @@ class Review(NamedTuple):
 @views.get("/students")
 def listing() -> bytes:
     """A search finds names and ids even while they are hidden, since whoever types one knows it."""
-    wanted, keys = name_key(request.args.get("find", "")).split(), []
-    for key in board().room.submissions if marker().show_names else board().keys.values():
-        people = board().room.submissions[key].people if wanted else ()
-        text = (
-            name_key(" ".join([board().ids[key][:5], *(f"{one.name} {' '.join(one.ids)}" for one in people)]))
-            if wanted
-            else ""
-        )
-        keys += [key] * all(word in f"student {text}" for word in wanted)
+    keys = list(board().room.submissions if marker().show_names else board().keys.values())
+    if wanted := name_key(request.args.get("find", "")).split():
+        keys = [key for key in keys if _is_found_by(key, wanted)]
     start = max(0, request.args.get("start", 0, int))
     return render("students.html", keys=keys[start : start + LISTED], start=start, count=len(keys), step=LISTED)
+
+
+def _is_found_by(key: str, words: list[str]) -> bool:
+    people = (f"{one.name} {' '.join(one.ids)}" for one in board().room.submissions[key].people)
+    text = name_key(" ".join([board().ids[key][:5], *people]))
+    return all(word in f"student {text}" for word in words)
 
 
 @views.get("/reviews")
@@ -92,9 +92,8 @@ def _review(key: str, reason: ReviewReason, grade: Grade) -> Review:
         return Review(reason, subject, grade.points[subject] is not None, subject)
     lost = (mark.name for mark in grade.marks if mark.points is not None and mark.points < mark.possible)
     if reason == (lateness := board().room.adjustments(key).lateness).reason:
-        return Review(
-            reason, TOTAL, lateness.exact, DAYS_LATE
-        )  # otherwise the penalty is only the least that it can be
+        # Without the exact days, the penalty is only the least that it can be, and cannot be accepted.
+        return Review(reason, TOTAL, lateness.exact, DAYS_LATE)
     return Review(reason, TOTAL, grade.earned is not None, next(lost, BONUS if grade.marks else TOTAL))
 
 
@@ -133,7 +132,9 @@ def decide(id_: str) -> Response:
         save(answer, states, Counted(form["source"]))
         marker().message = f"Counted {form['source']} as `{answer}`."
     elif command == "accept" and answer == TOTAL:
-        save(answer, states, structs.replace(before, reasons=(*before.reasons, *_open(key, form["reason"]))))
+        save(
+            answer, states, structs.replace(before, reasons=(*before.reasons, *_matching_reasons(key, form["reason"])))
+        )
     elif command == "accept":
         save(answer, states, structs.replace(before, accepts=before.points is None and before.items is None))
     elif command == "withdraw":
@@ -152,8 +153,8 @@ def decide(id_: str) -> Response:
     return redirect(f"/reviews?after={id_}" if settled else request.path, 303)
 
 
-def _open(key: str, text: str) -> list[str]:
-    """A form changes the line endings of a text."""
+def _matching_reasons(key: str, text: str) -> list[str]:
+    """The open reasons with this text, whose line endings the form may have changed."""
     return [own for own in board().grades[key].reason_texts if own.split() == text.split()]
 
 

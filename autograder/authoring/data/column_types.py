@@ -54,10 +54,10 @@ def add_frame(table: DataTable, frame: pd.DataFrame, decimal: str | None) -> Non
         kind = pd.api.types.infer_dtype(column)
         if kind == "categorical":
             column = column.cat.rename_categories(_label)
-            _Texts(table, column.astype(object).set_axis(column.index + 1)).question_labels()
+            _Texts(table, column.astype(object).set_axis(column.index + 1)).doubt_labels()
         elif kind in ("integer", "floating", "mixed-integer-float", "empty"):
             column = column.astype(float if column.hasnans or kind != "integer" else np.int64)
-            _question_numbers(table, column)
+            _doubt_gap_code(table, column)
         elif kind == "boolean":
             column = _truths(column)
         else:
@@ -66,7 +66,7 @@ def add_frame(table: DataTable, frame: pd.DataFrame, decimal: str | None) -> Non
                 table.notes.append(f"`{name}` was stored as text, and is read as numbers.")
                 column = texts.typed(decimal, ",", set()).reset_index(drop=True)
             else:
-                texts.question_labels()
+                texts.doubt_labels()
                 column = column.map(_label, na_action="ignore").astype(object)
         columns[name] = column
     table.frame = pd.DataFrame(columns).set_axis(frame.index)
@@ -82,7 +82,8 @@ def _truths(column: pd.Series) -> pd.Series:
     return column.astype(object).where(column.notna(), np.nan) if column.hasnans else column.astype(bool)
 
 
-def _question_numbers(table: DataTable, column: pd.Series) -> None:
+def _doubt_gap_code(table: DataTable, column: pd.Series) -> None:
+    """Say so if a number such as -999 seems to stand for a missing value."""
     negative = column[column < 0].unique()
     if len(negative) == 1 and negative[0] in _CODES_FOR_GAPS:
         table.doubts[column.name] = (
@@ -113,7 +114,7 @@ class _Texts:
         elif self.is_numeric and len(symbols(self.words)) < 2:
             return self._numbers(self.only_mark or stated or self._usual_mark(separator))
         else:
-            self.question_labels()
+            self.doubt_labels()
         labels = pd.concat([self.cells, self.stored.map(_label).astype(object)]).sort_index()
         labels = labels.mask(labels.isin(GAPS | gaps))
         if {text.casefold() for text in labels.dropna().unique()} <= {"true", "false"}:
@@ -144,11 +145,11 @@ class _Texts:
             self.table.notes.append(f"In `{self.name}`, {odd} is read as {values[odd]:.15g}.")
         if unusual := sorted(self.gaps - GAPS):
             self.table.notes.append(f"In `{self.name}`, `{'` and `'.join(unusual)}` is read as a missing value.")
-        _question_numbers(self.table, numbers)
+        _doubt_gap_code(self.table, numbers)
         whole = (numbers % 1 == 0).all() and numbers.abs().max() < 2**53
         return numbers.astype(np.int64) if whole and not any(mark in word for word in self.words) else numbers
 
-    def question_labels(self) -> None:
+    def doubt_labels(self) -> None:
         """The column is about to become a factor. Say so if it looks like something else."""
         numbers = max(self.readings.values(), key=len)
         count, others = len(numbers) + self.stored.nunique(), [word for word in self.words if word not in numbers]

@@ -32,9 +32,8 @@ class ModelWithExamples(Model):
     ) -> None:
         super().__init__(formula, data, columns)
         self.cluster, self.weights = cluster, weights
-        self.instruments = instruments and read_formula(
-            spelled(instruments, "python"), tuple(data)
-        )  # named as the terms
+        # Spelled as the model's formula is, so that their terms compare equal.
+        self.instruments = instruments and read_formula(spelled(instruments, "python"), tuple(data))
 
     @cached_property
     def focus(self) -> Coefficient | None:

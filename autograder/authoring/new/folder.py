@@ -56,7 +56,7 @@ def new_assignment(
     except FormulaError as error:
         raise FormulaError(f"{error}\nThe columns of {data.name} are {', '.join(table.frame.columns[:40])}.") from error
     columns = list(dict.fromkeys(name for part in (parsed, *instruments) for name in _usable_columns(part, table)))
-    table.frame[columns] = table.frame[columns].apply(_settled)
+    table.frame[columns] = table.frame[columns].apply(_with_level_order)
     table.frame = pd.concat([names, table.frame], axis=1)
 
     stem = re.sub(r"[^\w-]+", "_", data.stem).strip("_") or "data"
@@ -114,7 +114,7 @@ def _usable_columns(formula: Formula, table: DataTable) -> list[str]:
     return list(dict.fromkeys(name for variable in variables for name in variable.columns))
 
 
-def _settled(column: pd.Series) -> pd.Series:
+def _with_level_order(column: pd.Series) -> pd.Series:
     """Where R and statsmodels would sort the levels differently, the file has to hold their order."""
     if isinstance(column.dtype, pd.CategoricalDtype):
         return column.cat.remove_unused_categories()

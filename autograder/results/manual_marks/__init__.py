@@ -1,1 +1,1 @@
-"""The marks that people give: read from their sheets, merged, and laid over the automatic ones."""
+"""The marks that people give: logged from the screen and from sheets, and laid over the automatic ones."""

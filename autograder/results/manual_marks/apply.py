@@ -113,7 +113,7 @@ def with_manual_marks(grade: Grade, given: Sequence[ManualMark], fingerprints: M
         replace(mark, points=now[mark.name], review=None) if mark.name in seen else mark for mark in grade.marks
     )
     disputes = {answer: verdict.dispute for answer, verdict in verdicts.items() if verdict.dispute}
-    if TOTAL in agreed and (hiding := _hiding(agreed, sum(mark.points or 0 for mark in marks))):
+    if TOTAL in agreed and (hiding := _dispute_over_total(agreed, sum(mark.points or 0 for mark in marks))):
         disputes.setdefault(TOTAL, hiding)
 
     accepted = TOTAL in seen and TOTAL not in disputes
@@ -139,7 +139,7 @@ def with_manual_marks(grade: Grade, given: Sequence[ManualMark], fingerprints: M
     )
 
 
-def _hiding(agreed: Mapping[str, ManualMark], answers_sum: float) -> str:
+def _dispute_over_total(agreed: Mapping[str, ManualMark], answers_sum: float) -> str:
     """A total stands in for all the answers, so it must not cancel what a person gave to one of them."""
     total, hidden = agreed[TOTAL], [answer for answer in agreed if answer not in (TOTAL, BONUS)]
     if not hidden or points(total.points) == points(answers_sum):
