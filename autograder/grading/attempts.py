@@ -52,7 +52,7 @@ class Attempt:
 
     def losses_from(self, place: str, marks: Sequence[Mark]) -> list[str]:
         """The answers that lost points and that the code from this cell on may have decided. A blank one is not."""
-        lost = [mark for mark in marks if is_lost(mark) and not self.is_choice(mark)]
+        lost = [mark for mark in marks if is_lost(mark) and not self.is_made_choice(mark)]
         places = [cell.place for cell in self.job.cells]
         later = places[places.index(place) :] if lost and place in places else []
         named = set().union(*(names_in(self.cells[each]) for each in later))
@@ -64,10 +64,8 @@ class Attempt:
             or (later and isinstance(self.run.final.get(mark.name), Calls | Figure))  # these change after they are set
         ]
 
-    def is_choice(self, mark: Mark) -> bool:
-        """True for a choice that was made."""
-        node = self.scheme.key.answers[mark.name]
-        return bool(node.kind and node.kind.guessable and not node.signature) and mark.outcome is not Outcome.MISSING
+    def is_made_choice(self, mark: Mark) -> bool:
+        return self.scheme.is_choice(mark.name) and mark.outcome is not Outcome.MISSING
 
 
 def is_lost(mark: Mark) -> bool:
@@ -85,9 +83,8 @@ def best_attempt(first: Attempt, run_job: RunJob) -> Attempt:
                 run = run_job(job)
             except SubmissionError:
                 continue
-            choices = {
-                m.name: first.run.final[m.name] for m in first.marks if first.is_choice(m) and m.name in first.run.final
-            }
+            chosen = (mark.name for mark in first.marks if first.is_made_choice(mark))
+            choices = {name: first.run.final[name] for name in chosen if name in first.run.final}
             run = replace(run, final={**run.final, **choices}, notes=(*notes, *run.notes))  # or two could be tried
             best = max(best, replace(first, job=job, run=run), key=_merit)
     return best
@@ -111,5 +108,4 @@ def _other_ways(first: Attempt) -> Iterator[tuple[Job, tuple[str, ...]]]:
 
 
 def _merit(attempt: Attempt) -> tuple[float, int]:
-    points = sum(mark.possible if mark.points is None else mark.points for mark in attempt.marks)
-    return points, -len(attempt.run.accidents)
+    return sum(mark.points_at_best for mark in attempt.marks), -len(attempt.run.accidents)

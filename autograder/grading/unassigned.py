@@ -37,7 +37,7 @@ def _candidates(
     """The last ones that have the answer's form. A choice gets one try, or any list of its options would do."""
     scheme, taken = attempt.scheme, set(attempt.scheme.names) - {name}
     seen = [one for one in run.seen if one.place in places and one.code not in taken]
-    choice = (kind := scheme.key.answers[name].kind) and kind.guessable
+    choice = scheme.is_choice(name)
     fitting = [
         one
         for one in (seen if choice else [*(part for whole in seen for part in _parts(whole)), *seen])

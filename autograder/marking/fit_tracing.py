@@ -9,8 +9,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..answers.values import SeenFit
+from ..models import qr
 from ..models.formulas.design import MAX_COLUMNS
-from ..models.formulas.rank import Floats, independent_columns
+from ..models.formulas.rank import Floats
 
 Rows = NDArray[np.intp]
 
@@ -59,7 +60,7 @@ def spans(basis: Floats, columns: Floats) -> bool:
     )
     if not (np.isfinite(basis).all() and np.isfinite(columns).all()):
         return False
-    axes = np.linalg.qr(basis[:, independent_columns(basis)])[0] if basis.size else basis
+    axes = qr.basis(basis)
     rest = columns - axes @ (axes.T @ columns)
     return bool(np.all(np.linalg.norm(rest, axis=0) <= SAME * np.linalg.norm(columns, axis=0)))
 

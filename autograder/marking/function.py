@@ -85,20 +85,20 @@ def _summed(node: Node, cases: list[Case], marks: list[Mark]) -> Mark:
     lines = (
         list(said)
         if len(said) == 1
-        else [f"{message} (When called {_listed(abouts)}.)" for message, abouts in said.items()]
+        else [f"{message} (When called {_named_cases(abouts)}.)" for message, abouts in said.items()]
     )
     if 0 < len(full) < len(marks):
         lost = [case.about for case in cases if case.about not in full]
         which = (
-            f"It earns its points only when called {_listed(full)}"
+            f"It earns its points only when called {_named_cases(full)}"
             if len(full) < len(lost)
-            else f"It loses points when called {_listed(lost)}"
+            else f"It loses points when called {_named_cases(lost)}"
         )
         lines.append(f"{which}: {min(len(full), len(lost))} of {len(marks)} cases, which count equally.")
     points = node.points if len(full) == len(marks) else sum(mark.points or 0 for mark in marks) / len(marks)
     diagnosed = next((mark for mark in marks if mark.mistake), None)
     outcome = Outcome.MISTAKE if diagnosed else Outcome.PARTIAL if points else Outcome.WRONG
-    where = "in every case" if len(wrong) == len(marks) else f"when called {_listed(wrong)}"
+    where = "in every case" if len(wrong) == len(marks) else f"when called {_named_cases(wrong)}"
     return Mark(
         node.name,
         outcome if wrong else Outcome.FOLLOW_THROUGH,
@@ -112,5 +112,5 @@ def _summed(node: Node, cases: list[Case], marks: list[Mark]) -> Mark:
     )
 
 
-def _listed(abouts: list[str]) -> str:
+def _named_cases(abouts: list[str]) -> str:
     return "; ".join(dict.fromkeys(abouts))

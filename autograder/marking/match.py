@@ -80,12 +80,12 @@ def _hits(
     decisions: Scenario,
     changes: Scenario,
     precision: Precision,
-    counting: bool,
+    count_faults: bool,
 ) -> Iterator[Hit]:
     assert node.kind
     for interpretation in node.kind.interpretations(value, node, evaluator, decisions + changes):
         every = changes + interpretation.changes
         for index, expected in enumerate(evaluator.values(node, decisions + every)):
             match = node.kind.compare(interpretation.value, expected, precision)
-            faults = node.kind.faults(interpretation.value, expected, precision) if counting and not match else 0
+            faults = node.kind.faults(interpretation.value, expected, precision) if count_faults and not match else 0
             yield Hit(match, interpretation, expected, every, not every and not index, faults)

@@ -67,6 +67,11 @@ class Scheme:
     def is_written(self, name: str) -> bool:
         return self.key.answers[name].is_written
 
+    def is_choice(self, name: str) -> bool:
+        """True if it has so few options that a second try would be a second guess. A function has its cases."""
+        node = self.key.answers[name]
+        return bool(node.kind and node.kind.guessable and not node.signature)
+
     def public_problems(
         self,
         question: Question,
@@ -138,6 +143,11 @@ class Mark:
     """A figure that a person has to mark, as a PNG file in base 64."""
     hint: str = ""
     """What went wrong, in words that fit every student with the same fault. For the class report."""
+
+    @property
+    def points_at_best(self) -> float:
+        """All of them while it waits for a person."""
+        return self.possible if self.points is None else self.points
 
     def under_review(self, text: str, place: str = "") -> "Mark":
         return replace(self, review=ReviewReason(ReviewKind.ANSWER, text, self.name, place))

@@ -47,10 +47,10 @@ class Search:
         # The same mistake in another fit has been paid for.
         paid = {slip.name: source for slip, source in self.charged.items()}
         repeated = [m for one in node.lineage for m in one.mistakes if m.rule.name in paid] if paid else []
-        groups = [[m] for m in repeated] + [[m for m in repeated if isinstance(m.node, Regression)]] * (
-            len(repeated) > 1
-        )
-        self.carried += [CarriedAnswer(paid[group[0].rule.name], tuple(group)) for group in groups if group]
+        groups: list[Scenario] = [(mistake,) for mistake in repeated]
+        if len(repeated) > 1:  # an answer that compares fits may have it in all of them
+            groups.append(tuple(mistake for mistake in repeated if isinstance(mistake.node, Regression)))
+        self.carried += [CarriedAnswer(paid[group[0].rule.name], group) for group in groups if group]
         self.precision = scheme.precision(node.name)
         self.read: Any = None
         self.condition = 1.0

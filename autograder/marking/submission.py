@@ -91,7 +91,7 @@ def _with_final_values(scheme: Scheme, snapshot: Values, final: Values) -> View:
     values: View = dict(snapshot)
     for name, node in scheme.key.answers.items():
         assert node.kind
-        chosen = node.kind.guessable and not node.signature
+        chosen = scheme.is_choice(name)
         if chosen:
             values.pop(name, None)
         rewritten = node.is_written and isinstance(final.get(name), str) and not node.kind.form.blank(final[name])
@@ -104,7 +104,7 @@ def _merit(findings: list[Finding]) -> tuple[float, ...]:
     """Points first, with the benefit of the doubt for unmarked ones; then the more helpful feedback."""
     marks = [finding.mark for finding in findings]
     return (
-        sum(mark.possible if mark.points is None else mark.points for mark in marks),
+        sum(mark.points_at_best for mark in marks),
         sum(mark.points or 0 for mark in marks),
         sum(_INFORMATIVE.get(mark.outcome, 3) for mark in marks),
     )

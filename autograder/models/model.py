@@ -15,7 +15,7 @@ from . import qr
 from .distributions import FTest, f_p_value, multiplier, t_p_value
 from .formulas.design import Column, Design, build_design, column_term
 from .formulas.rank import TOLERANCE, Floats, independent_columns
-from .formulas.terms import Formula, Term
+from .formulas.terms import Formula, Term, term_name
 from .formulas.variables import Variable
 from .hypotheses import Restrictions, read_hypotheses
 from .standard_errors import Errors, sandwich
@@ -197,7 +197,7 @@ class Model:
         """One for each term. That of a term with several columns is the generalised one of R's `car::vif`."""
         kept = [index for index in self.kept if self.design.columns[index]]
         rows = self.solution.root[kept] / np.linalg.norm(self.solution.root[kept], axis=1, keepdims=True)
-        terms = [":".join(part.variable.name for part in self.design.columns[index]) for index in kept]
+        terms = [term_name(column_term(self.design.columns[index])) for index in kept]
 
         def log_determinant(chosen: Any) -> float:
             return 2 * float(np.log(np.linalg.svd(rows[chosen], compute_uv=False)).sum())

@@ -38,7 +38,11 @@ def number(
 
 def p_value(*, points: float = 1, tolerance: float | str | None = None) -> Decorator:
     """A probability that is compared relatively however small it is."""
-    return answer(Number(NumberForm(0, 1), printed=3, zero=0, slack=P_SLACK), points, tolerance)
+    return answer(probability(), points, tolerance)
+
+
+def probability(printed: int | None = 3) -> Kind:
+    return Number(NumberForm(0, 1), printed, zero=0, slack=P_SLACK)
 
 
 class Number(Kind):

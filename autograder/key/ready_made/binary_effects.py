@@ -15,9 +15,13 @@ from .recipes import Recipes
 BINARY_EFFECTS = Recipes()
 
 
+def _coefficients(fit: Model, coef: pd.Series, names: list[str]) -> pd.Series:
+    return coef[[coefficient_name(name, fit.design) for name in names]].set_axis(names)
+
+
 @BINARY_EFFECTS.add
 def chosen(fit: Model, coef: pd.Series, names: list[str]) -> pd.Series:
-    return coef[[coefficient_name(name, fit.design) for name in names]].set_axis(names)
+    return _coefficients(fit, coef, names)
 
 
 @BINARY_EFFECTS.add
@@ -118,9 +122,7 @@ def other_terms_held_fixed(fit: BinaryModel, coef: pd.Series, names: list[str], 
 @marginal_effect.mistake
 def coefficient(fit: BinaryModel, coef: pd.Series, names: list[str]) -> pd.Series | None:
     """That is the coefficient itself. A marginal effect is a change in the probability, which is much smaller."""
-    if _in_several_terms(fit, names) is None:
-        return None
-    return coef[[coefficient_name(name, fit.design) for name in names]].set_axis(names)
+    return None if _in_several_terms(fit, names) is None else _coefficients(fit, coef, names)
 
 
 @marginal_effect.mistake

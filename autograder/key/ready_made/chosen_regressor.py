@@ -3,15 +3,14 @@
 import numpy as np
 import pandas as pd
 
+from ...answers.forms import NamesForm
 from ...errors import AssignmentError
 from ...models.fit import Fit
 from ...models.formulas.variables import Variable
 from ..graph import AnyOf, Node
-from ..kinds.base import Decorator
-from ..kinds.choice import choice
-from ..kinds.names import names
-from ..kinds.number import number, p_value
-from .recipes import Recipes
+from ..kinds.names import Names
+from ..kinds.number import probability
+from .recipes import Recipes, ask, number, options
 
 _RECIPES = Recipes()
 Levels = tuple[str, ...]
@@ -25,21 +24,16 @@ class ChosenRegressor:
         self._nodes = _RECIPES.make(regressor=regressor, fit=fit, beta=beta)
 
     def type(self, *, points: float = 1) -> Node:
-        return self._ask("regressor_type", choice(options=["numeric", "categorical"], points=points))
+        return ask(self._nodes["regressor_type"], options(["numeric", "categorical"]), points)
 
     def values(self, *, points: float = 1) -> Node:
-        return self._ask("values", names(points=points))
+        return ask(self._nodes["values"], Names(NamesForm()), points)
 
     def effect(self, *, points: float = 1) -> Node:
-        return self._ask("effect", number(points=points))
+        return ask(self._nodes["effect"], number(printed=4), points)
 
     def p_value(self, *, points: float = 1) -> Node:
-        return self._ask("p", p_value(points=points))
-
-    def _ask(self, name: str, declare: Decorator) -> Node:
-        node, declared = self._nodes[name], declare(lambda: None)
-        node.kind, node.points = declared.kind, declared.points
-        return node
+        return ask(self._nodes["p"], probability(), points)
 
 
 chosen_regressor = ChosenRegressor

@@ -17,7 +17,7 @@ from .advice import advice_for
 from .diagnostics import DIAGNOSTICS
 from .inference import INFERENCE
 from .recipes import Nodes, advice_of, ask, ask_part
-from .statistics import STATISTICS, passes_through_the_means
+from .statistics import STATISTICS, intercept_from_slopes, passes_through_the_means
 
 
 class FitNode(Node):
@@ -126,5 +126,4 @@ def _intercept(fit: Model, table: pd.Series) -> float:
     """By hand it comes from the slopes, since the fit passes through the means."""
     if table is fit.coef or not passes_through_the_means(fit):
         return table[INTERCEPT]
-    means = pd.Series(fit.design.matrix.mean(axis=0), fit.design.names)
-    return fit.design.response.mean() - (table * means).drop(INTERCEPT).sum()
+    return intercept_from_slopes(fit, table)

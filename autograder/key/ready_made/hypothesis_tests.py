@@ -14,9 +14,10 @@ from ...models.formulas.design import column_term
 from ...models.hypotheses import Restrictions, coefficient_name, read_hypotheses, whole_terms
 from ...models.model import Model
 from ..graph import AnyOf, Node, Rule, constant
+from ..kinds.number import probability
 from ..kinds.vector import Interval
 from .inference import INTERVALS, is_exact
-from .recipes import Nodes, Recipes, advice_of, ask, ask_part, checked_level, number, options, probability
+from .recipes import Nodes, Recipes, advice_of, ask, ask_part, checked_level, number, options
 
 TEST = Recipes()
 """They need a `reference`, which is a `Statistic`, its `statistic`, and an `alternative`: "upper" if it has no t."""

@@ -6,7 +6,6 @@ from functools import lru_cache
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
 from ...models import distributions
 from ...models.binary import BinaryModel, Probit
@@ -167,7 +166,7 @@ _profile_intervals = lru_cache(16)(BinaryModel.profile_intervals)
 
 
 def _with_z(coef: pd.Series, se: pd.Series, level: float) -> AnyOf:
-    z = float(special.ndtri((1 + level) / 2))
+    z = multiplier(level, math.inf)
     return AnyOf(*(intervals(coef, se, quantile) for quantile in (z, round(z, 2), round(z, 3))))
 
 

@@ -13,7 +13,6 @@ from ..kinds.base import Kind
 from ..kinds.choice import Choice, Choices
 from ..kinds.number import Number
 from ..kinds.table import LabelledTable
-from ..precision import P_SLACK
 
 Nodes = ChainMap[str, Node]
 
@@ -57,10 +56,6 @@ def ask_part(whole: Node, part: Callable[..., Any], kind: Kind, points: float, *
 
 def number(above: float | None = None, below: float | None = None, printed: int | None = None) -> Kind:
     return Number(NumberForm(above, below), printed)
-
-
-def probability(printed: int | None = 3) -> Kind:
-    return Number(NumberForm(0, 1), printed, zero=0, slack=P_SLACK)
 
 
 def labelled(

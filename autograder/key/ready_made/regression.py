@@ -9,6 +9,7 @@ from ...errors import AssignmentError
 from ...models.fit import ols
 from ...models.model import IntervalKind, Model, Rows, as_frame
 from ..graph import DATA, Change, Node, Rule
+from ..kinds.number import probability
 from ..kinds.plot import Plot
 from ..kinds.term_table import Quantity, TermTable
 from ..kinds.vector import Interval, Vector
@@ -20,19 +21,7 @@ from .hypothesis_tests import SIGNIFICANT, LinearTest, Test
 from .inference import INTERVALS
 from .plots import PLOTS
 from .predictions import EFFECTS, MEASURES, PREDICTION_ERRORS, PREDICTIONS, TURNING_POINT
-from .recipes import (
-    Nodes,
-    advice_of,
-    ask,
-    ask_each,
-    ask_part,
-    checked_level,
-    labelled,
-    number,
-    one_of,
-    options,
-    probability,
-)
+from .recipes import Nodes, advice_of, ask, ask_each, ask_part, checked_level, labelled, number, one_of, options
 from .specification_tests import ANOVA, likelihood_ratio_test, other_test, variance_test
 
 _LIMITS = {"confidence": "mean_ci", "prediction": "obs_ci"}
@@ -76,7 +65,7 @@ class Regression(FitNode):
 
     def __init__(self, rule: Rule, data: Node = DATA, parent: "Regression | None" = None) -> None:
         super().__init__(rule, data, parent)
-        self._tests: dict[tuple[Any, ...], Any] = {}
+        self._made: dict[tuple[Any, ...], Any] = {}
 
     def robust(self, cov: str | None = "robust", *, cluster: str | None = None) -> "Regression":
         """The same fit with other standard errors."""
@@ -302,9 +291,9 @@ class Regression(FitNode):
 
     def _once(self, key: tuple[Any, ...], make: Callable[[], Any]) -> Any:
         """Asking again gives the same object, so that its answers follow through from one another."""
-        if key not in self._tests:
-            self._tests[key] = make()
-        return self._tests[key]
+        if key not in self._made:
+            self._made[key] = make()
+        return self._made[key]
 
     def _variance_test(self, name: str, form: Form) -> Test:
         nodes = self._requiring("studentized", name.removesuffix("_special"))

@@ -25,6 +25,12 @@ def passes_through_the_means(fit: Model) -> bool:
     return isinstance(fit, Fit) and not fit.weighted_by and fit.design.has_intercept
 
 
+def intercept_from_slopes(fit: Model, coef: pd.Series) -> float:
+    """The one with which these slopes pass through the means."""
+    means = pd.Series(fit.design.matrix.mean(axis=0), fit.design.names)
+    return fit.design.response.mean() - (coef * means).drop(INTERCEPT).sum()
+
+
 @STATISTICS.add
 def n(fit: Model) -> int:
     """Count the rows that the fit used. It leaves out every row in which one of its variables is missing."""
@@ -75,9 +81,8 @@ def sample_covariance_over_population_variance(fit: Fit) -> pd.Series | None:
     both. | r: your covariance divides by n − 1 and your variance by n. Use `cov` and `var`.}"""
     if len(fit.design.columns) != 2 or not passes_through_the_means(fit):
         return None
-    means = pd.Series(fit.design.matrix.mean(axis=0), fit.design.names)
     wrong = fit.coef * fit.n / (fit.n - 1)
-    wrong[INTERCEPT] = fit.design.response.mean() - (wrong * means).drop(INTERCEPT).sum()
+    wrong[INTERCEPT] = intercept_from_slopes(fit, wrong)
     return wrong
 
 
