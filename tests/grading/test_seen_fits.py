@@ -55,6 +55,12 @@ def test_a_fit_is_seen_with_its_rows_and_columns(fits, cars, way):
     assert fit.formula == "price ~ horsepower" * ("formula" in way)
 
 
+@pytest.mark.parametrize("model", ["Logit", "Probit"])
+def test_a_fit_of_a_binary_response_is_seen(fits, cars, model):
+    (fit,) = fits(f"sm.{model}(1.0 * (y > 12_000), X).fit()")
+    assert np.frombuffer(fit.response).tolist() == (cars.price[3:] > 12_000).tolist()
+
+
 def test_what_is_not_the_students_fit_is_not_seen(fits):
     assert not fits(
         "from statsmodels.stats.outliers_influence import variance_inflation_factor as vif\nvif(np.c_[X, decoy], 1)",

@@ -227,3 +227,12 @@ def test_a_forged_report_earns_nothing_and_breaks_nothing(everything, cars, data
     )
     marks = mark(everything, fits=[forged], formula=data.draw(st.sampled_from([FORMULA, "price ~ x"])), rse=1234.5)
     assert (marks["rse"].points, marks["rse"].mistake) == (0, None)
+
+
+@pytest.mark.parametrize("model", ["logit", "probit"])
+def test_rows_left_out_of_a_binary_model_are_charged_once(cars, model):
+    data = cars.assign(dear=1 * (cars.price > 12_000))
+    key = f'fit = regression("dear ~ horsepower", model={model})\nbeta, aic = fit.beta(), fit.aic()'
+    fit = getattr(smf, model)("dear ~ horsepower", data.iloc[20:]).fit(disp=False)
+    marks = mark(scheme_of(key, data), fits=[seen(fit)], beta=fit.params, aic=fit.aic)
+    assert (marks["beta"].mistake, marks["aic"].points) == ("rows_left_out", 1)

@@ -35,6 +35,7 @@ class FitWatcher:
         watched: list[tuple[str, str, Callable[..., None]]] = [
             ("statsmodels.regression.linear_model", "RegressionModel.fit", self._statsmodels),
             ("statsmodels.discrete.discrete_model", "Logit.fit", self._statsmodels),
+            ("statsmodels.discrete.discrete_model", "Probit.fit", self._statsmodels),
             ("statsmodels.genmod.generalized_linear_model", "GLM.fit", self._statsmodels),
             ("sklearn.linear_model", "LinearRegression.fit", self._scikit_learn),
             ("scipy.stats", "linregress", lambda x, y, **_: self._seen("SciPy", _with_intercept(x), y)),
