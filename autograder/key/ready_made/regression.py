@@ -60,11 +60,10 @@ def regression(
 class Regression(FitNode):
     """Its methods declare answers, apart from `robust`, `rival` and those that return a `Test`."""
 
-    has_all_rows = False
-    """True if it is known to be fitted to all rows of its data, so that none of them is held out."""
-
     def __init__(self, rule: Rule, data: Node = DATA, parent: "Regression | None" = None) -> None:
         super().__init__(rule, data, parent)
+        self.has_all_rows: bool = parent.has_all_rows if parent else False
+        """True if it is known to be fitted to all rows of its data, so that none of them is held out."""
         self._made: dict[tuple[Any, ...], Any] = {}
 
     def robust(self, cov: str | None = "robust", *, cluster: str | None = None) -> "Regression":

@@ -429,6 +429,7 @@ def test_a_fit_of_the_students_formula_in_one_line(data, model):
         ("fit.rse().usual_mistakes('signs')", "There are sign, percent"),
         ("fit.test('stroke').rejects(5)", "such as 0.05"),
         ("fit.held_out_error('maker > 20')", 'rows="not (maker > 20)"'),
+        ("fit.robust().held_out_error('maker > 20')", 'rows="not (maker > 20)"'),
         ("fit.accuracy()", "line 4: `accuracy` needs a response that is 0 or 1"),
         ("fit.fit_plot('stroke')", "depends on boreratio, carbody"),
         ("count('maker = 3')", "line 4: `maker = 3` is no condition"),
