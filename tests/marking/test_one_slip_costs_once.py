@@ -29,6 +29,8 @@ def slipped(value, factor):
         return {name: slipped(item, factor) for name, item in value.items()}
     return [slipped(item, factor) for item in value] if isinstance(value, list | tuple) else value * factor
 """
+CALLERS = re.compile(r"(.+) call `\w+`, which is wrong")
+"""Several answers that call one wrong function share a reason."""
 SHIPPED = {sources.name: sources for sources in find_shipped()}
 
 
@@ -48,6 +50,8 @@ def course(request, runner):
         grade = grade_submission(work, assignment.bundle, assignment.scheme, runner.run)
         assert not grade.failure
         reviewed = {reason.answer for reason in grade.open_reasons}
+        for callers in filter(None, map(CALLERS.match, grade.reason_texts)):
+            reviewed.update(re.findall(r"\w+", callers[1]))
         return [m for m in grade.marks if not assignment.scheme.is_written(m.name) and m.name not in reviewed]
 
     return assignment.scheme, ast.parse(SHIPPED[request.param].solution("python").read_text()).body, graded
