@@ -113,7 +113,7 @@ def _print_summary(summary: "Summary", out: Path, seconds: float) -> None:
     _say(f"Graded {count} submission{'s' * (count != 1)}{source} in {seconds:.1f} s{stored}.")
     _say(f"Settings in force: {summary.settings}")
     for title, students in summary.arrivals.items():
-        _list(title, students)
+        _list(title, students, in_report=False)
     pending = sum(len(result.grade.pending) for result in graded.results)
     if totals := graded.totals:
         waiting = f" so far. Answers that wait for a person: {pending}" if pending else ""
@@ -140,18 +140,18 @@ def _print_summary(summary: "Summary", out: Path, seconds: float) -> None:
         _say(f"The feedback is packed in {summary.packed}" + f" (not final: {unfinished})" * bool(unfinished))
     if not all(result.grade.final for result in graded.results):
         sheet, rows = summary.new_sheet or (None, 0)
-        sheets = f"{sheet} ({rows} rows)" if rows else f"the sheets in {out / 'marks'}"
+        sheets = f"{sheet} ({rows} row{'s' * (rows != 1)})" if rows else f"the sheets in {out / 'marks'}"
         _say(f"Next: autograder mark {out}")
         _say(f"Or fill in {sheets}, and run: autograder grade --out {out}")
 
 
-def _list(title: str, entries: Iterable[object], colour: str | None = None) -> None:
+def _list(title: str, entries: Iterable[object], colour: str | None = None, *, in_report: bool = True) -> None:
     if lines := list(map(str, entries)):
         _say(f"{title} ({len(lines)}):", colour)
         for line in lines[:LISTED]:
             _say(f"  {line[:240]}")
         if len(lines) > LISTED:
-            _say(f"  and {len(lines) - LISTED} more, in report.html")
+            _say(f"  and {len(lines) - LISTED} more" + ", in report.html" * in_report)
 
 
 def _say(text: str, colour: str | None = None) -> None:
