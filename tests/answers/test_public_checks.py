@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from matplotlib.figure import Figure
 
-from autograder.answers.forms import form_to_json
+from autograder.answers.forms import Context, form_to_json
 from autograder.answers.public_checks import NotReady, check
 from support.helpers import mark, scheme_of
 
@@ -176,6 +176,15 @@ def test_the_check_cannot_tell_right_values_from_wrong_ones(checked, right):
 )
 def test_the_check_says_what_is_wrong_with_the_form(checked, name, value, words):
     assert words in checked(name, **{"formula": OWN, name: value})
+
+
+@pytest.mark.parametrize(("rows", "underflows"), [(200, False), (2000, True)])
+def test_a_computed_p_value_of_the_students_own_model_passes_the_check_though_it_is_zero(rows, underflows):
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"x": rng.normal(size=rows)}).assign(y=lambda d: 3 * d.x + rng.normal(size=rows))
+    forms = scheme_of('formula = model_choice(response="y")\np = regression(formula).f_p_value()', data).forms
+    assert (smf.ols("y ~ x", data).fit().f_pvalue == 0) == underflows
+    assert (forms["p"].flaw(0.0, Context(data, {})) is None) == underflows
 
 
 def test_right_functions_pass_the_check(checked):

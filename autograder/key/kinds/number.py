@@ -12,6 +12,9 @@ from ..graph import Evaluator, Node, Scenario
 from ..precision import P_SLACK, ZERO, Match, Precision, closest_on_the_way
 from .base import Decorator, Kind, answer, right_values
 
+ROWS_WITHOUT_UNDERFLOW = 300
+"""A computed p-value is 0 below about 1e-308. On so few rows, a student's own model needs an R² above 0.99 for that."""
+
 
 def number(
     *,
@@ -55,7 +58,8 @@ class Number(Kind):
     def public_form(self, node: Node, evaluator: Evaluator, scenario: Scenario = ()) -> Form:
         if not self.slack:  # only a p-value has any
             return self.form
-        smallest = min(numbers_in(capture(right_values(node, evaluator, scenario))), default=1)
+        of_own_model = 1 if len(evaluator.data) <= ROWS_WITHOUT_UNDERFLOW else 0
+        smallest = min(numbers_in(capture(right_values(node, evaluator, scenario))), default=of_own_model)
         return structs.replace(self.form, nonzero=smallest > self.slack)
 
     def compare(self, value: float, expected: Any, precision: Precision) -> Match:
